@@ -1,0 +1,24 @@
+"""The errors that parity raises on purpose. All derive from `ParityError`."""
+
+from parity.port.errors import InputError, ParityError, UnsupportedError
+
+__all__ = [
+    "InputError",
+    "ParityError",
+    "RError",
+    "RUnavailableError",
+    "UnsupportedError",
+    "WorkerError",
+]
+
+
+class RUnavailableError(ParityError):
+    """R could not be installed or started."""
+
+
+class RError(ParityError):
+    """R signalled an error; the message is R's."""
+
+
+class WorkerError(ParityError):
+    """A child process ended, or ran out of time, before it answered."""

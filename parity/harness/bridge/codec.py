@@ -1,0 +1,139 @@
+"""Read and write the data subset of R's serialisation format (R Internals, section 1.8).
+
+Version 2, native binary. `r/plain.R` has removed everything but data before a value is sent.
+"""
+
+import struct
+from typing import BinaryIO
+
+import numpy as np
+
+from parity.errors import InputError, WorkerError
+from parity.harness.bridge.robject import NULL, MostlyZero, RObject
+
+_SYMBOL, _PAIRLIST, _CHAR, _STRINGS, _LIST, _NIL, _REFERENCE = 1, 2, 9, 16, 19, 254, 255
+_NUMBERS = {
+    10: ("logical", np.int32),
+    13: ("integer", np.int32),
+    14: ("double", np.float64),
+    15: ("complex", np.complex128),
+    24: ("raw", np.uint8),
+}
+_CODES = {name: code for code, (name, _) in _NUMBERS.items()} | {
+    "character": _STRINGS,
+    "list": _LIST,
+}
+_IS_OBJECT, _HAS_ATTRIBUTES, _HAS_TAG = 1 << 8, 1 << 9, 1 << 10
+_LATIN1, _UTF8, _ASCII = 4 << 12, 8 << 12, 64 << 12
+_HEADER = b"B\n" + struct.pack("=3i", 2, 0x040000, 0x020300)
+_INT, _PAIR = struct.Struct("=i"), struct.Struct("=2i")
+_BLOCK = 1 << 20  # doubles read at a time
+_SPARSE_FROM = 1000  # shorter vectors always stay dense
+
+
+def read(stream: BinaryIO) -> RObject:
+    """Read one value."""
+    if stream.read(len(_HEADER))[:2] != _HEADER[:2]:
+        raise WorkerError("R sent something that is not a value")
+    return _Reader(stream).value()
+
+
+class _Reader:
+    def __init__(self, stream: BinaryIO) -> None:
+        self._read = stream.read
+        self._symbols: list[str] = []
+
+    def _int(self) -> int:
+        return _INT.unpack(self._read(4))[0]
+
+    def _length(self) -> int:
+        length = self._int()
+        return length if length >= 0 else self._int() << 32 | self._int() & 0xFFFFFFFF
+
+    def _string(self) -> str | None:
+        flags, size = _PAIR.unpack(self._read(8))
+        if size < 0:
+            return None
+        return self._read(size).decode("latin-1" if flags & _LATIN1 else "utf-8", "surrogateescape")
+
+    def _symbol(self) -> str:
+        flags = self._int()
+        if flags & 0xFF == _REFERENCE:
+            return self._symbols[(flags >> 8 or self._int()) - 1]
+        self._symbols.append(self._string() or "")
+        return self._symbols[-1]
+
+    def _array(self, dtype: type, length: int) -> np.ndarray:
+        return np.frombuffer(self._read(length * np.dtype(dtype).itemsize), dtype)
+
+    def _long_doubles(self, length: int) -> np.ndarray | MostlyZero:
+        """Read block by block, so that a mostly-zero matrix is never held dense."""
+        positions, values, stored = [], [], 0
+        for start in range(0, length, _BLOCK):
+            block = self._array(np.float64, min(_BLOCK, length - start))
+            nonzero = np.flatnonzero(block.view(np.int64))
+            positions.append(nonzero + start)
+            values.append(block[nonzero])
+            stored += len(nonzero)
+        vector = MostlyZero(length, np.concatenate(positions), np.concatenate(values))
+        return vector if 4 * stored < length else vector.dense()
+
+    def value(self) -> RObject:
+        flags = self._int()
+        code = flags & 0xFF
+        if code == _NIL:
+            return NULL
+        length = self._length()
+        data: object
+        if code == _STRINGS:
+            kind, data = "character", [self._string() for _ in range(length)]
+        elif code == _LIST:
+            kind, data = "list", [self.value() for _ in range(length)]
+        elif code in _NUMBERS:
+            kind, dtype = _NUMBERS[code]
+            long = kind == "double" and length >= _SPARSE_FROM
+            data = self._long_doubles(length) if long else self._array(dtype, length)
+        else:
+            raise WorkerError(f"R sent a value of unknown type {code}")
+        attrs = {}
+        while flags & _HAS_ATTRIBUTES and self._int() & 0xFF != _NIL:
+            name = self._symbol()
+            attrs[name] = self.value()
+        return RObject(kind, data, attrs)
+
+
+def write(value: RObject) -> bytes:
+    """The bytes from which R's ``unserialize`` rebuilds the value."""
+    parts = [_HEADER]
+    _write_value(value, parts)
+    return b"".join(parts)
+
+
+def _write_value(value: RObject, parts: list[bytes]) -> None:
+    if value.is_null:
+        parts.append(_INT.pack(_NIL))
+        return
+    code = _CODES[value.type]
+    flags = code | _IS_OBJECT * ("class" in value.attrs) | _HAS_ATTRIBUTES * bool(value.attrs)
+    parts.append(_PAIR.pack(flags, len(value)))
+    if code == _STRINGS:
+        parts.extend(map(_string_bytes, value.data))
+    elif code == _LIST:
+        for item in value.data:
+            _write_value(item, parts)
+    else:
+        parts.append(value.array.astype(_NUMBERS[code][1], copy=False).tobytes())
+    for name, attribute in value.attrs.items():
+        parts.append(_PAIR.pack(_PAIRLIST | _HAS_TAG, _SYMBOL) + _string_bytes(name))
+        _write_value(attribute, parts)
+    if value.attrs:
+        parts.append(_INT.pack(_NIL))
+
+
+def _string_bytes(text: str | None) -> bytes:
+    if text is None:
+        return _PAIR.pack(_CHAR, -1)
+    if "\0" in text:
+        raise InputError(f"R's strings cannot hold a NUL character: {text[:40]!r}")
+    data = text.encode("utf-8", "surrogateescape")
+    return _PAIR.pack(_CHAR | (_ASCII if data.isascii() else _UTF8), len(data)) + data

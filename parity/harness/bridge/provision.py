@@ -1,0 +1,89 @@
+"""Install a pinned R and rpy2 from conda-forge into the user's cache."""
+
+import asyncio
+import hashlib
+import os
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from parity.errors import RUnavailableError
+
+PINS = (
+    "python=3.12",
+    "rpy2=3.6.8",
+    "r-base=4.5.3",
+    "r-quanteda=4.4",
+    "r-caret=7.0_1",
+    "r-irlba=2.3.7",
+    "r-randomforest=4.7_1.2",
+    "r-rpart=4.1.27",
+    "r-e1071=1.7_17",
+    "r-dosnow=1.0.20",
+    "r-dplyr=1.2.1",
+    "r-ggplot2=4.0.3",
+    "r-matrix=1.7_6",
+    "r-stringi=1.8.9",
+    "r-snowballc=0.7.1",
+    "r-stopwords=2.3",
+    "r-jsonlite=2.0.0",
+    "r-lsa=0.73.4",
+    "icu=78.3",
+    "libopenblas=0.3.34",
+)
+_READY = "parity-ready"
+
+
+def cache_folder() -> Path:
+    """Where R and its finished stages are kept; ``PARITY_CACHE`` overrides it."""
+    return Path(os.environ.get("PARITY_CACHE") or user_cache_path("parity")).absolute()
+
+
+def prefix_for(pins: Sequence[str]) -> Path:
+    """The folder of the environment with these pins, whether or not it is installed."""
+    digest = hashlib.sha256("\n".join(sorted(pins)).encode()).hexdigest()
+    return cache_folder() / f"r-{digest[:12]}"
+
+
+def is_installed(prefix: Path) -> bool:
+    return (prefix / _READY).exists()
+
+
+def provision(pins: Sequence[str] = PINS, say: Callable[[str], None] = lambda _: None) -> Path:
+    """Return the environment with these pins, installing it first if need be."""
+    prefix = prefix_for(pins)
+    if is_installed(prefix):
+        return prefix
+    if " " in str(prefix):
+        raise RUnavailableError(
+            f"R cannot start from a path with a space ({prefix}). "
+            "Set PARITY_CACHE to a folder without one."
+        )
+    prefix.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{prefix}.lock"):
+        if not is_installed(prefix):
+            shutil.rmtree(prefix, ignore_errors=True)  # what an interrupted installation left
+            try:
+                asyncio.run(_install(pins, prefix, say))
+            except Exception as error:  # py-rattler's errors share no narrower base
+                reason = " ".join(str(error).split())
+                raise RUnavailableError(
+                    f"Could not install R from conda-forge ({reason}). Check the network, "
+                    "or use --python-only, which needs no R."
+                ) from error
+            (prefix / _READY).touch()
+    return prefix
+
+
+async def _install(pins: Sequence[str], prefix: Path, say: Callable[[str], None]) -> None:
+    from rattler import VirtualPackage, install, solve
+
+    say("First use: looking up R and its packages on conda-forge.")
+    records = await solve(["conda-forge"], list(pins), virtual_packages=VirtualPackage.detect())
+    megabytes = sum(record.size or 0 for record in records) / 1e6
+    say(f"Downloading {len(records)} packages ({megabytes:.0f} MB) into {prefix}:")
+    say(", ".join(pins) + ", and what they need.")
+    await install(records, prefix, cache_dir=cache_folder() / "packages", show_progress=False)

@@ -1,0 +1,1 @@
+"""R's behaviour in Python, one subpackage per R package. Needs no R."""
