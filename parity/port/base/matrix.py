@@ -1,0 +1,65 @@
+"""One form for everything that is accepted as a matrix."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from parity.port.errors import InputError, UnsupportedError
+
+
+@dataclass(frozen=True, eq=False)
+class NamedMatrix:
+    """Doubles, dense or in canonical compressed columns, with names if there were any."""
+
+    values: np.ndarray | sparse.csc_array
+    rows: Sequence[str] | None = None
+    columns: Sequence[str] | None = None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.values.shape  # type: ignore[return-value]
+
+
+def as_matrix(x: Any, name: str = "x") -> NamedMatrix:
+    """Take a NumPy array, DataFrame, SciPy sparse matrix or dfm. Sparse stays sparse.
+
+    The values may share memory with `x`, so treat them as read-only.
+    """
+    if isinstance(x, NamedMatrix):
+        return x
+    if isinstance(x, pd.DataFrame):
+        return _from_table(x, name)
+    if hasattr(x, "features") and hasattr(x, "documents"):
+        return NamedMatrix(_compressed(x.matrix), x.documents, x.features)
+    values = x if sparse.issparse(x) else np.asarray(x)
+    if values.ndim != 2 or values.dtype.kind not in "biuf":
+        raise InputError(
+            f"{name} must be a matrix of numbers, not {values.ndim}-dimensional {values.dtype}."
+        )
+    if sparse.issparse(values):
+        return NamedMatrix(_compressed(values))
+    return NamedMatrix(values.astype(np.float64, copy=False))
+
+
+def _compressed(x: Any) -> sparse.csc_array:
+    matrix = sparse.csc_array(x, dtype=np.float64)
+    if not matrix.has_canonical_format:
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+    return matrix
+
+
+def _from_table(table: pd.DataFrame, name: str) -> NamedMatrix:
+    dtypes = set(table.dtypes)
+    if others := {dtype for dtype in dtypes if not pd.api.types.is_numeric_dtype(dtype)}:
+        column = next(column for column, dtype in table.dtypes.items() if dtype in others)
+        raise UnsupportedError(f"Column {column!r} of {name} is not numeric; only numbers are supported.")
+    rows = list(table.index) if table.index.inferred_type == "string" else None
+    columns = None if isinstance(table.columns, pd.RangeIndex) else list(map(str, table.columns))
+    if dtypes and all(isinstance(d, pd.SparseDtype) and d.fill_value == 0 for d in dtypes):
+        return NamedMatrix(_compressed(table.sparse.to_coo()), rows, columns)
+    return NamedMatrix(table.to_numpy(np.float64, na_value=np.nan), rows, columns)

@@ -1,0 +1,110 @@
+"""Kernels for R's Mersenne-Twister stream.
+
+A state is 625 uint32 words, as in ``.Random.seed[-1]``: the position, then the key.
+"""
+
+import numpy as np
+
+from parity.port.jit import inline, kernel
+
+KEY_WORDS = 624
+_SHIFT = 397
+
+
+@kernel
+def seeded_state(seed: int) -> np.ndarray:
+    state = np.empty(KEY_WORDS + 1, np.uint32)
+    value = seed & 0xFFFFFFFF
+    for i in range(-50, KEY_WORDS + 1):
+        value = (69069 * value + 1) & 0xFFFFFFFF
+        state[max(i, 0)] = value
+    state[0] = KEY_WORDS
+    return state
+
+
+@inline
+def _mix(word: int, following: int, distant: int) -> int:
+    joined = np.uint32((word & 0x80000000) | (following & 0x7FFFFFFF))
+    return distant ^ (joined >> 1) ^ (0x9908B0DF * (joined & 1))  # type: ignore[return-value]
+
+
+@kernel
+def twist(state: np.ndarray) -> None:
+    """Replace the key by the next one, and go back to its start."""
+    key = state[1:]
+    for i in range(KEY_WORDS - _SHIFT):
+        key[i] = _mix(key[i], key[i + 1], key[i + _SHIFT])
+    for i in range(_SHIFT - 1):
+        j = i + KEY_WORDS - _SHIFT
+        key[j] = _mix(key[j], key[j + 1], key[i])
+    key[-1] = _mix(key[-1], key[0], key[_SHIFT - 1])
+    state[0] = 0
+
+
+@inline
+def uniform(state: np.ndarray) -> float:
+    """One value of ``runif``."""
+    if state[0] >= KEY_WORDS:
+        twist(state)
+    state[0] += 1
+    word = np.int64(state[state[0]])
+    word ^= word >> 11
+    word ^= (word << 7) & 0x9D2C5680
+    word ^= (word << 15) & 0xEFC60000
+    word ^= word >> 18
+    return word * 2.0**-32 if word else 0.5 * 2.328306437080797e-10
+
+
+@inline
+def skip(state: np.ndarray, count: int) -> None:
+    """Take `count` uniforms whose values do not matter."""
+    position = np.int64(state[0]) + count
+    while position > KEY_WORDS:
+        twist(state)
+        position -= KEY_WORDS
+    state[0] = position
+
+
+@kernel
+def uniforms(state: np.ndarray, count: int) -> np.ndarray:
+    values = np.empty(count)
+    for i in range(count):
+        values[i] = uniform(state)
+    return values
+
+
+@kernel
+def index(state: np.ndarray, n: int, rounding: bool) -> int:
+    """One position below `n`, under the sample kind Rounding or Rejection."""
+    if rounding:
+        u = uniform(state)
+        if n > 2**31 - 1:
+            u = (np.floor(2.0**25 * u) + uniform(state)) / 2.0**25
+        return int(n * u)
+    bits = int(np.ceil(np.log2(float(n))))
+    while True:
+        value = 0
+        for _ in range(bits // 16 + 1):
+            value = value << 16 | int(65536 * uniform(state))
+        value &= (1 << bits) - 1
+        if value < n:
+            return value
+
+
+@kernel
+def with_replacement(state: np.ndarray, n: int, size: int, rounding: bool) -> np.ndarray:
+    picks = np.empty(size, np.int64)
+    for i in range(size):
+        picks[i] = index(state, n, rounding)
+    return picks
+
+
+@kernel
+def without_replacement(state: np.ndarray, n: int, size: int, rounding: bool) -> np.ndarray:
+    picks = np.empty(size, np.int64)
+    pool = np.arange(n)
+    for i in range(size):
+        slot = index(state, n - i, rounding)
+        picks[i] = pool[slot]
+        pool[slot] = pool[n - i - 1]
+    return picks

@@ -1,0 +1,6 @@
+"""How kernels are compiled: cached on disk, without the GIL, and never with fast-math."""
+
+from numba import njit
+
+kernel = njit(cache=True, nogil=True, error_model="numpy")
+inline = njit(cache=True, nogil=True, error_model="numpy", inline="always")
