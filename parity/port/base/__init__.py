@@ -1,6 +1,7 @@
 """Base R: the random stream, factors, names, files and summaries."""
 
 from parity.port.base.factor import as_factor, factor
+from parity.port.base.names import make_names, make_unique
 from parity.port.base.random import (
     RandomStream,
     get_stream,
@@ -10,15 +11,20 @@ from parity.port.base.random import (
     sample_int,
     set_seed,
 )
+from parity.port.base.summary import quantile, summary
 
 __all__ = [
     "RandomStream",
     "as_factor",
     "factor",
     "get_stream",
+    "make_names",
+    "make_unique",
+    "quantile",
     "rnorm",
     "runif",
     "sample",
     "sample_int",
     "set_seed",
+    "summary",
 ]

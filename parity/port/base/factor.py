@@ -7,7 +7,10 @@ import icu
 import numpy as np
 import pandas as pd
 
-from parity.port.errors import InputError, require_choice
+from parity.port.base.formatting import as_text
+from parity.port.errors import InputError, UnsupportedError, require_choice
+
+_DTYPES = {"integer": "Int64", "floating": "Float64", "mixed-integer-float": "Float64"}
 
 
 def collate(texts: Iterable[str], collation: str = "icu") -> list[str]:
@@ -18,34 +21,88 @@ def collate(texts: Iterable[str], collation: str = "icu") -> list[str]:
     return sorted(texts, key=icu.Collator.createInstance(icu.Locale.getRoot()).getSortKey)
 
 
-def factor(x: Any, levels: Iterable[Any] | None = None, *, collation: str = "icu") -> pd.Categorical:
-    """R's ``factor``: a Categorical whose categories are text, in R's order."""
-    values = pd.Categorical(x) if hasattr(x, "cat") else x
-    if isinstance(values, pd.Categorical):
-        values = values.remove_unused_categories()
-    else:
-        codes, distinct = pd.factorize(pd.Series(values))
-        if distinct.inferred_type == "string":
-            order = pd.Index(collate(distinct, collation))
-        else:
-            order = distinct.sort_values()
-        values = pd.Categorical.from_codes(codes, distinct).reorder_categories(order)
-    values = values.rename_categories(_level_text)
-    if levels is None:
-        return values
-    names = [_level_text(level) for level in np.atleast_1d(np.array(levels, dtype=object))]
-    if len(set(names)) < len(names):
+def factor(
+    x: Any = (),
+    levels: Any = None,
+    labels: Any = None,
+    *,
+    ordered: bool | None = None,
+    collation: str = "icu",
+) -> pd.Categorical:
+    """R's ``factor``: a Categorical whose categories are text, in R's order.
+
+    None and NaN are missing, and so is a value that is not among `levels`. `labels` renames the
+    levels: equal labels merge theirs, and a single label is numbered.
+    """
+    values = as_vector(x)
+    codes, found = _encode(values, collation)
+    names = list(dict.fromkeys(found)) if levels is None else _texts(levels)
+    if labels is None and len(set(names)) < len(names):
         raise InputError("levels must be distinct.")
-    return values.set_categories(names)
+    shown = names if labels is None else _labels(labels, len(names))
+    categories = {label: code for code, label in enumerate(dict.fromkeys(shown))}
+    code_of = {
+        name: categories[label] for name, label in zip(names[::-1], shown[::-1], strict=False)
+    }
+    recoded = np.array([*(code_of.get(name, -1) for name in found), -1])[codes]
+    if ordered is None:
+        ordered = isinstance(values, pd.Categorical) and bool(values.ordered)
+    return pd.Categorical.from_codes(recoded, pd.Index(list(categories), dtype=str), ordered)
 
 
-def as_factor(x: Any) -> pd.Categorical:
+def as_factor(x: Any, *, collation: str = "icu") -> pd.Categorical:
     """R's ``as.factor``: a Categorical keeps its levels, even unused ones."""
-    values = pd.Categorical(x) if hasattr(x, "cat") else x
-    return values.rename_categories(_level_text) if isinstance(values, pd.Categorical) else factor(x)
+    values = as_vector(x)
+    if not isinstance(values, pd.Categorical):
+        return factor(values, collation=collation)
+    if values.categories.inferred_type == "string":
+        return values
+    return factor(values, levels=values.categories)
 
 
-def _level_text(value: Any) -> str:
-    if isinstance(value, bool | np.bool_):
-        return str(value).upper()
-    return f"{value:.15g}" if isinstance(value, float) else str(value)
+def as_vector(x: Any, name: str = "x") -> pd.Categorical | pd.Series:
+    """One form for a scalar, sequence, array or column: a Categorical, or else a Series."""
+    if isinstance(getattr(x, "dtype", None), pd.CategoricalDtype):
+        return pd.Categorical(x)
+    if getattr(x, "ndim", 1) > 1 or isinstance(x, dict | set | frozenset):
+        raise InputError(f"{name} must be a vector, such as a list or one column of a table.")
+    if getattr(x, "dtype", object) != np.dtype(object) and np.ndim(x) == 1:
+        return pd.Series(x)
+    items = list(x) if pd.api.types.is_list_like(x) else [np.asarray(x).item()]
+    # pandas would turn the integers of [100000, None] into doubles, which R writes differently.
+    vector = pd.Series(items, dtype=object)
+    kind = pd.api.types.infer_dtype(vector)
+    return vector.astype(_DTYPES[kind]) if kind in _DTYPES else vector
+
+
+def _encode(values: pd.Categorical | pd.Series, collation: str) -> tuple[np.ndarray, list[str]]:
+    """Each value's position among the distinct values in R's order, and those as text."""
+    if isinstance(values, pd.Categorical):
+        used = values.remove_unused_categories()
+        return used.codes, _texts(used.categories)
+    kind = pd.api.types.infer_dtype(values)
+    if kind not in ("string", "boolean", *_DTYPES) and values.notna().any():
+        raise UnsupportedError(f"x must be all text, all numbers or all logical, not {kind}.")
+    codes, distinct = pd.factorize(values, sort=kind != "string")
+    texts = _texts(distinct)
+    if kind != "string":
+        return codes, texts
+    ordered = collate(texts, collation)
+    rank = {text: i for i, text in enumerate(ordered)}
+    return np.array([*(rank[text] for text in texts), -1])[codes], ordered
+
+
+def _texts(values: Any) -> list[str]:
+    """The values that are not missing, as R writes them."""
+    return [as_text(value) for value in as_vector(values) if not pd.isna(value)]
+
+
+def _labels(labels: Any, count: int) -> list[str]:
+    if pd.isna(as_vector(labels)).any():
+        raise UnsupportedError("labels must not be missing; leave that value out of levels.")
+    texts = _texts(labels)
+    if len(texts) == count:
+        return texts
+    if len(texts) == 1:
+        return [f"{texts[0]}{i + 1}" for i in range(count)] or texts
+    raise InputError(f"There are {len(texts)} labels for {count} levels; give one for each.")
