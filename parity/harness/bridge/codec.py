@@ -68,15 +68,13 @@ class _Reader:
 
     def _long_doubles(self, length: int) -> np.ndarray | MostlyZero:
         """Read block by block, so that a mostly-zero matrix is never held dense."""
-        positions, values, stored = [], [], 0
+        positions, values = [], []
         for start in range(0, length, _BLOCK):
-            block = self._array(np.float64, min(_BLOCK, length - start))
-            nonzero = np.flatnonzero(block.view(np.int64))
-            positions.append(nonzero + start)
-            values.append(block[nonzero])
-            stored += len(nonzero)
+            block = MostlyZero.of(self._array(np.float64, min(_BLOCK, length - start)))
+            positions.append(block.positions + start)
+            values.append(block.values)
         vector = MostlyZero(length, np.concatenate(positions), np.concatenate(values))
-        return vector if 4 * stored < length else vector.dense()
+        return vector if 4 * len(vector.values) < length else vector.dense()
 
     def value(self) -> RObject:
         flags = self._int()

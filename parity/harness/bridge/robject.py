@@ -17,6 +17,11 @@ class MostlyZero:
     positions: np.ndarray
     values: np.ndarray
 
+    @classmethod
+    def of(cls, vector: np.ndarray) -> "MostlyZero":
+        positions = np.flatnonzero(vector.view(np.int64))
+        return cls(len(vector), positions, vector[positions])
+
     def __len__(self) -> int:
         return self.size
 

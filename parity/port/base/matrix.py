@@ -57,7 +57,9 @@ def _from_table(table: pd.DataFrame, name: str) -> NamedMatrix:
     dtypes = set(table.dtypes)
     if others := {dtype for dtype in dtypes if not pd.api.types.is_numeric_dtype(dtype)}:
         column = next(column for column, dtype in table.dtypes.items() if dtype in others)
-        raise UnsupportedError(f"Column {column!r} of {name} is not numeric; only numbers are supported.")
+        raise UnsupportedError(
+            f"Column {column!r} of {name} is not numeric; only numbers are supported."
+        )
     rows = list(table.index) if table.index.inferred_type == "string" else None
     columns = None if isinstance(table.columns, pd.RangeIndex) else list(map(str, table.columns))
     if dtypes and all(isinstance(d, pd.SparseDtype) and d.fill_value == 0 for d in dtypes):

@@ -147,7 +147,9 @@ def _require_numbers(**values: Any) -> None:
             raise UnsupportedError(f"{name} must be one finite number, not {value!r}.")
 
 
-def runif(n: int, min: float = 0, max: float = 1, *, random_state: RandomState = None) -> np.ndarray:
+def runif(
+    n: int, min: float = 0, max: float = 1, *, random_state: RandomState = None
+) -> np.ndarray:
     """R's ``runif``."""
     _require_numbers(min=min, max=max)
     if max < min:

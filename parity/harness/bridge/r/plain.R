@@ -7,7 +7,7 @@ left_out <- list(
 )
 
 opaque <- function(value) {
-  text <- if (inherits(value, "formula")) deparse(value, width.cutoff = 500, nlines = 20) else ""
+  text <- if (identical(class(value), "formula")) deparse(value, width.cutoff = 500) else ""
   structure(paste(text, collapse = " "), class = c("parity_opaque", class(value)))
 }
 

@@ -12,22 +12,23 @@ send <- function(message) {
   with_pipe("PARITY_REPLIES", "wb", function(pipe) serialize(message, pipe, xdr = FALSE, version = 2))
 }
 
-# Arguments are bound to names first: a call that held the values would be deparsed in full
-# by functions that keep their call.
-call_function <- function(name, arguments) {
-  parts <- strsplit(name, "::", fixed = TRUE)[[1]]
-  fun <- if (length(parts) == 2) call("::", as.name(parts[1]), as.name(parts[2])) else as.name(name)
+# Make a call that was sent from Python; those named in `traced` are reported as they are made.
+resolve <- function(value, traced = NULL) {
+  if (!inherits(value, "parity_call")) return(value)
+  arguments <- lapply(value$arguments, resolve, traced)
+  parts <- lapply(strsplit(value$name, "::", fixed = TRUE)[[1]], as.name)
+  head <- if (length(parts) == 2) as.call(c(quote(`::`), parts)) else parts[[1]]
+  # Arguments are bound to names: a function that keeps its call would deparse the values in full.
   symbols <- sprintf("argument%d", seq_along(arguments))
-  frame <- list2env(structure(lapply(arguments, resolve), names = symbols), parent = globalenv())
-  eval(as.call(c(fun, structure(lapply(symbols, as.name), names = names(arguments)))), frame)
-}
-
-resolve <- function(value) {
-  if (inherits(value, "parity_call")) call_function(value$name, value$arguments) else value
+  frame <- list2env(structure(arguments, names = symbols), parent = globalenv())
+  call <- as.call(c(head, structure(lapply(symbols, as.name), names = names(arguments))))
+  if (!value$name %in% traced) return(eval(call, frame))
+  trace_call(value$name, eval(head), arguments, function() eval(call, frame),
+             function(note) send(c(list(event = "call"), note)))
 }
 
 operations <- list(
-  call = function(call) suppressMessages(suppressWarnings(resolve(call))),
+  call = function(call, traced = NULL) suppressMessages(suppressWarnings(resolve(call, traced))),
   eval = function(code, values) {
     suppressMessages(suppressWarnings(
       eval(parse(text = code, encoding = "UTF-8"), lapply(values, resolve), globalenv())

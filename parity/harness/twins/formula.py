@@ -1,0 +1,63 @@
+"""R's formula interface, as the `x` and `y` that the port takes."""
+
+import re
+
+from parity.errors import InputError, UnsupportedError
+from parity.harness.bridge import from_r
+from parity.harness.bridge.robject import RObject
+from parity.harness.twins.twin import Arguments
+from parity.port.base.matrix import NamedMatrix
+
+_NAME = r"`[^`\\]+`|(?:[^\W\d]|\.(?!\d))[\w.]*"
+_FORMULA = re.compile(rf"\s*({_NAME})\s*~((?:\s*[+-]?\s*(?:{_NAME}))(?:\s*[+-]\s*(?:{_NAME}))*)\s*")
+
+
+def with_formula(arguments: Arguments, name: str = "formula") -> Arguments:
+    """Replace the formula called `name`, and `data`, by `x` and `y`.
+
+    The formula may add and remove whole columns: ``y ~ .``, ``y ~ a + b``, ``y ~ . - a``.
+    Missing values are left in. Arguments without a formula are returned as they are.
+    """
+    if name not in arguments:
+        return arguments
+    rest = dict(arguments)
+    formula, data = rest.pop(name), rest.pop("data", None)
+    match = _FORMULA.fullmatch(formula.scalar) if "formula" in formula.classes else None
+    if match is None or data is None or "data.frame" not in data.classes:
+        raise UnsupportedError(f"{name} must name whole columns of the data.frame `data`.")
+    columns = dict(data.items())
+    if len(columns) < len(data):
+        raise InputError("The columns of data must have distinct names.")
+    response = match[1].strip("`")
+    chosen: dict[str, None] = {}
+    for sign, term in re.findall(rf"([+-]?)\s*({_NAME})", match[2]):
+        names = (
+            [column for column in columns if column != response]
+            if term == "."
+            else [term.strip("`")]
+        )
+        chosen = (
+            {c: None for c in chosen if c not in names}
+            if sign == "-"
+            else chosen | dict.fromkeys(names)
+        )
+    if response in chosen or not {response, *chosen} <= columns.keys():
+        raise UnsupportedError(f"{name} must name whole columns of the data.frame `data`.")
+    return {"x": predictors(data, list(chosen)), "y": columns[response], **rest}
+
+
+def predictors(data: RObject, names: list[str] | None = None) -> NamedMatrix:
+    """Columns of a data.frame as a matrix; by default, all those that hold numbers."""
+    columns = dict(data.items())
+
+    def is_numeric(column: RObject) -> bool:
+        return column.type in ("double", "integer") and not column.attrs.keys() - {"names"}
+
+    names = [name for name in columns if is_numeric(columns[name])] if names is None else names
+    if other := next((name for name in names if not is_numeric(columns[name])), None):
+        raise UnsupportedError(f"Predictor {other!r} is not numeric; only numbers are supported.")
+    if not names:
+        raise InputError("There are no predictors.")
+    return NamedMatrix(
+        from_r.stacked([columns[name] for name in names]), from_r.row_names(data), names
+    )

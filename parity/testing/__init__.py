@@ -1,0 +1,1 @@
+"""Hypothesis strategies and the pytest plugin. Importing this package imports neither."""

@@ -1,0 +1,39 @@
+import pytest
+from hypothesis import Phase, find, given, settings
+from hypothesis import strategies as st
+from hypothesis.errors import NoSuchExample
+
+from parity.harness.twins import all_twins
+from parity.testing.strategies import seeds
+from parity.testing.twins import assert_twins_agree, strategy_of
+
+each_twin = pytest.mark.parametrize("twin", all_twins(), ids=lambda twin: twin.name)
+
+
+@each_twin
+def test_twin_agrees_with_r(twin, r, pytestconfig):
+    soak = pytestconfig.getoption("soak")
+    answered = []
+
+    @settings(max_examples=soak or twin.examples, derandomize=not soak)
+    @given(strategy_of(twin), seeds(), st.sampled_from(["Rejection", "Rounding"]))
+    def agrees(call, seed, sample_kind):
+        answered.append(assert_twins_agree(r, call, seed, sample_kind))
+
+    agrees()
+    assert sum(answered) >= len(answered) / 3, "R refused most of the calls"
+
+
+@each_twin
+def test_strategy_reaches_every_argument(twin):
+    unseen = set(twin.arguments)
+
+    def leaves_none_unseen(call):
+        unseen.difference_update(twin.arguments[: len(call.args)], call.kwargs)
+        return not unseen
+
+    search = settings(max_examples=1000, phases=[Phase.generate])
+    try:
+        find(strategy_of(twin), leaves_none_unseen, settings=search)
+    except NoSuchExample:
+        pytest.fail(f"no call has {sorted(unseen)}")
