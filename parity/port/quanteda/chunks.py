@@ -1,0 +1,218 @@
+"""The chunk cache: cut texts at white space, so that each distinct piece is tokenized once.
+
+A cut is made only where the word rules always put a boundary and no protected span can reach.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import numpy as np
+
+from parity.port.jit import inline, kernel
+from parity.port.quanteda.unicode import ranges
+
+_JOINS_BACK, _JOINS_FORWARD = 1, 2
+_KEY, _NUMBER = 0, 1
+_KEY_BYTES = 8
+_HASHED = np.uint64(0xFF << 56)  # no UTF-8 holds the byte 0xFF, so no short chunk has such a key
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class ChunkCache:
+    """Numbers the distinct chunks of the texts that it is given, by first appearance."""
+
+    def __init__(self, *, keep_spaces: bool) -> None:
+        self._keep_spaces = keep_spaces
+        self._count = 0
+        self._table = np.zeros((1, 2), np.uint64)
+        self._pool = np.zeros(0, np.uint8)  # each distinct chunk, then a NUL
+        self._pool_offsets = np.zeros(1, np.int64)
+
+    def add(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+        """The number of each chunk in `texts`, and the offsets at which each text's start."""
+        data = np.frombuffer(b"\0".join([*map(str.encode, texts), b""]), np.uint8)
+        bounds, keys = np.empty((len(data), 2), np.int64), np.empty(len(data), np.uint64)
+        offsets = np.zeros(len(texts) + 1, np.int64)
+        found = _cut(data, _joiners(), self._keep_spaces, bounds, keys, offsets)
+        numbers = np.empty(found, np.int32)
+        self._pool = _with_room(self._pool, self._pool_offsets[self._count] + len(data) + found)
+        self._pool_offsets = _with_room(self._pool_offsets, self._count + found + 1)
+        self._make_room_in_table(self._count + found)
+        self._count = _intern(
+            data, bounds, keys, self._table, self._pool, self._pool_offsets, self._count, numbers
+        )
+        return numbers, offsets
+
+    def chunks(self) -> list[str]:
+        """The distinct chunks so far."""
+        return self._pool[: self._pool_offsets[self._count]].tobytes().decode().split("\0")[:-1]
+
+    def _make_room_in_table(self, entries: int) -> None:
+        if 3 * entries > 2 * len(self._table):
+            larger = np.zeros((1 << (2 * entries).bit_length(), 2), np.uint64)
+            _move_entries(self._table, larger)
+            self._table = larger
+
+
+def batches(texts: Sequence[str], characters: int) -> Iterator[Sequence[str]]:
+    """Consecutive texts of about so many characters in all, to bound the memory in use."""
+    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
+    start = 0
+    while start < len(texts):
+        stop = int(np.searchsorted(ends, ends[start] + characters))
+        yield texts[start:stop]
+        start = stop
+
+
+def _with_room(array: np.ndarray, size: int) -> np.ndarray:
+    if size <= len(array):
+        return array
+    larger = np.empty(2 * size, array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
+@cache
+def _joiners() -> np.ndarray:
+    """For each code point, whether it can share a segment with ASCII white space beside it."""
+    flags = np.zeros(0x110000, np.uint8)
+    for low, high in ranges(r"[\p{WB=Extend}\p{WB=Format}\p{WB=ZWJ}]"):
+        flags[low : high + 1] = _JOINS_BACK
+    for low, high in ranges(r"[\p{WB=WSegSpace}]"):
+        flags[low : high + 1] = _JOINS_BACK | _JOINS_FORWARD
+    return flags
+
+
+@inline
+def _is_space(byte: int) -> bool:
+    return byte == 32 or 9 <= byte <= 13
+
+
+@inline
+def _code_point(data: np.ndarray, at: int) -> int:
+    """The character that the byte at `at` is part of."""
+    while data[at] & 0xC0 == 0x80:
+        at -= 1
+    lead = np.int64(data[at])
+    size = 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
+    point = lead & (0x7F >> size)
+    for i in range(1, size):
+        point = (point << 6) | (data[at + i] & 0x3F)
+    return int(point)
+
+
+@inline
+def _is_joined(data: np.ndarray, joiners: np.ndarray, start: int, end: int) -> bool:
+    """Whether a run of white space may belong to a segment with one of its neighbours."""
+    if data[end] >= 0x80 and joiners[_code_point(data, end)] & _JOINS_BACK:
+        return True
+    if start == 0 or data[start - 1] < 0x80:
+        return False
+    return joiners[_code_point(data, start - 1)] & _JOINS_FORWARD != 0
+
+
+@inline
+def _key(data: np.ndarray, start: int, end: int) -> np.uint64:
+    """A short chunk's own bytes, or a longer one's hash."""
+    key = np.uint64(0)
+    if end - start <= _KEY_BYTES:
+        for at in range(start, end):
+            key = (key << np.uint64(8)) | np.uint64(data[at])
+        return key
+    for at in range(start, end):
+        key = (key ^ (key >> np.uint64(29)) ^ np.uint64(data[at])) * _MIXER
+    return key | _HASHED
+
+
+@kernel
+def _cut(
+    data: np.ndarray,
+    joiners: np.ndarray,
+    keep_spaces: bool,
+    bounds: np.ndarray,
+    keys: np.ndarray,
+    offsets: np.ndarray,
+) -> int:
+    """Find the chunks of NUL-terminated texts, and count them."""
+    found = start = at = text = 0
+    while at < len(data):
+        while data[at] > 32 or not (data[at] == 0 or _is_space(data[at])):
+            at += 1
+        end = at
+        while _is_space(data[at]):
+            at += 1
+        if at > end and _is_joined(data, joiners, end, at):
+            continue
+        if end > start:
+            bounds[found, 0], bounds[found, 1] = start, end
+            found += 1
+        if keep_spaces and at > end:
+            bounds[found, 0], bounds[found, 1] = end, at
+            found += 1
+        if data[at] == 0:
+            at += 1
+            text += 1
+            offsets[text] = found
+        start = at
+    for i in range(found):
+        keys[i] = _key(data, bounds[i, 0], bounds[i, 1])
+    return found
+
+
+@inline
+def _first_slot(key: np.uint64, slots: int) -> int:
+    return int(np.int64(((key ^ (key >> np.uint64(32))) * _MIXER) >> np.uint64(32)) & (slots - 1))
+
+
+@inline
+def _is_pooled(data: np.ndarray, start: int, end: int, pool: np.ndarray, at: int) -> bool:
+    """Whether the pool's chunk at `at` is this one. Its NUL stops the comparison."""
+    while start < end and data[start] == pool[at]:
+        start += 1
+        at += 1
+    return start == end and pool[at] == 0
+
+
+@kernel
+def _intern(
+    data: np.ndarray,
+    bounds: np.ndarray,
+    keys: np.ndarray,
+    table: np.ndarray,
+    pool: np.ndarray,
+    pool_offsets: np.ndarray,
+    count: int,
+    numbers: np.ndarray,
+) -> int:
+    """Look each chunk up, adding those that are new; return how many are now known."""
+    for i in range(len(numbers)):
+        key, start, end = keys[i], bounds[i, 0], bounds[i, 1]
+        slot = _first_slot(key, len(table))
+        while table[slot, _KEY] != 0:
+            if table[slot, _KEY] == key and (
+                key < _HASHED
+                or _is_pooled(data, start, end, pool, pool_offsets[table[slot, _NUMBER]])
+            ):
+                break
+            slot = (slot + 1) & (len(table) - 1)
+        if table[slot, _KEY] == 0:
+            table[slot, _KEY], table[slot, _NUMBER] = key, count
+            at = pool_offsets[count]
+            for j in range(end - start):
+                pool[at + j] = data[start + j]
+            pool[at + end - start] = 0
+            count += 1
+            pool_offsets[count] = at + end - start + 1
+        numbers[i] = table[slot, _NUMBER]
+    return count
+
+
+@kernel
+def _move_entries(table: np.ndarray, larger: np.ndarray) -> None:
+    for old in range(len(table)):
+        key = table[old, _KEY]
+        if key != 0:
+            slot = _first_slot(key, len(larger))
+            while larger[slot, _KEY] != 0:
+                slot = (slot + 1) & (len(larger) - 1)
+            larger[slot, _KEY], larger[slot, _NUMBER] = key, table[old, _NUMBER]

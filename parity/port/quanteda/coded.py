@@ -1,0 +1,103 @@
+"""Lists of strings held as integer codes, so that work on a string is done once per type."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+PAD = 0
+"""The code of the empty string, which holds the place of a removed token."""
+
+
+class Vocabulary:
+    """Numbers strings by first appearance, after the pad and any distinct `known` strings."""
+
+    def __init__(self, known: Iterable[str] = ()) -> None:
+        numbers = count(PAD + 1)
+        self._codes = defaultdict(numbers.__next__, {"": PAD})
+        self._codes.update(zip(known, numbers, strict=False))
+
+    def encode(self, strings: Sequence[str]) -> np.ndarray:
+        return np.fromiter(map(self._codes.__getitem__, strings), np.int32, len(strings))
+
+    @property
+    def strings(self) -> list[str]:
+        return list(self._codes)
+
+
+@dataclass(frozen=True, eq=False)
+class Coded:
+    """List i is ``strings[code] for code in codes[offsets[i]:offsets[i + 1]]``.
+
+    The strings are distinct, and ``strings[PAD]`` is "".
+    """
+
+    strings: list[str]
+    codes: np.ndarray
+    offsets: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def decode(self, i: int) -> list[str]:
+        codes = self.codes[self.offsets[i] : self.offsets[i + 1]]
+        return [self.strings[code] for code in codes.tolist()]
+
+    def renamed(self, strings: list[str]) -> "Coded":
+        """Give each type a new string. Those that become equal are merged."""
+        vocabulary = Vocabulary()
+        new_code = vocabulary.encode(strings)
+        return Coded(vocabulary.strings, new_code.take(self.codes), self.offsets)
+
+    def without(self, dropped: np.ndarray, padding: bool = False) -> "Coded":
+        """Drop the tokens marked in `dropped`, or turn them into pads."""
+        if padding:
+            return Coded(self.strings, np.where(dropped, np.int32(PAD), self.codes), self.offsets)
+        kept = np.flatnonzero(~dropped)
+        return Coded(self.strings, self.codes.take(kept), np.searchsorted(kept, self.offsets))
+
+    def compacted(self) -> "Coded":
+        """Forget unused types, and put the others in order of first appearance."""
+        never = len(self.codes)
+        first = np.full(len(self.strings), never)
+        np.minimum.at(first, self.codes, np.arange(never))
+        first[PAD] = -1
+        order = np.argsort(first)[: np.count_nonzero(first < never)]
+        new_code = np.zeros(len(self.strings), np.int32)
+        new_code[order] = np.arange(len(order))
+        return Coded(take(self.strings, order), new_code.take(self.codes), self.offsets)
+
+    def taken(self, lists: np.ndarray) -> "Coded":
+        """The lists at these positions, which may repeat."""
+        starts = self.offsets[lists]
+        lengths = self.offsets[lists + 1] - starts
+        offsets = offsets_of(lengths)
+        sources = np.repeat(starts - offsets[:-1], lengths)
+        sources += np.arange(len(sources))
+        return Coded(self.strings, self.codes.take(sources), offsets)
+
+    def concatenated(self, blocks: Iterable[tuple[np.ndarray, np.ndarray]]) -> "Coded":
+        """New lists, each made by joining some of these.
+
+        A block holds the positions of the lists to join, and the offsets at which each new list
+        starts among them.
+        """
+        codes, lengths = [self.codes[:0]], [self.offsets[:0]]
+        for lists, offsets in blocks:
+            parts = self.taken(lists)
+            codes.append(parts.codes)
+            lengths.append(np.diff(parts.offsets[offsets]))
+        return Coded(self.strings, np.concatenate(codes), offsets_of(np.concatenate(lengths)))
+
+
+def offsets_of(lengths: np.ndarray) -> np.ndarray:
+    """Where each list starts, and where the last ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def take(strings: Sequence[str], positions: np.ndarray) -> list[str]:
+    return np.fromiter(strings, object, len(strings)).take(positions).tolist()

@@ -1,0 +1,50 @@
+"""Making a document-feature matrix, and giving it another's columns."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from parity.port.errors import UnsupportedError
+from parity.port.quanteda.arguments import as_strings, require_kind
+from parity.port.quanteda.coded import PAD, offsets_of
+from parity.port.quanteda.containers import Dfm, Tokens
+from parity.port.quanteda.transform import tokens_tolower
+
+
+def dfm(x: Tokens, tolower: bool = True, remove_padding: bool = False) -> Dfm:
+    """Count each document's tokens.
+
+    Features are in order of first appearance, after the pad "" if there is any.
+    """
+    if isinstance(x, Dfm):
+        raise UnsupportedError("x is already a dfm, which is not supported; pass its tokens.")
+    require_kind(x, Tokens)
+    coded = (tokens_tolower(x) if tolower else x).coded
+    index = sparse.get_index_dtype(maxval=len(coded.codes))
+    ones = np.ones(len(coded.codes), index)
+    shape = (len(coded), len(coded.strings))
+    counts = sparse.csr_array((ones, coded.codes, coded.offsets.astype(index)), shape).tocsc()
+    counts.sum_duplicates()
+    first = PAD + int(remove_padding or counts.indptr[PAD + 1] == 0)
+    start = counts.indptr[first]
+    parts = (
+        counts.data[start:].astype(float),
+        counts.indices[start:],
+        counts.indptr[first:] - start,
+    )
+    matrix = sparse.csc_array(parts, (shape[0], shape[1] - first))
+    return Dfm(matrix, x.documents, coded.strings[first:])
+
+
+def dfm_match(x: Dfm, features: str | Iterable[str]) -> Dfm:
+    """Exactly these columns, in this order. Those that `x` lacks are zero."""
+    require_kind(x, Dfm)
+    wanted = as_strings(features, "features")
+    column_of = dict(zip(reversed(x.features), reversed(range(len(x.features))), strict=True))
+    columns = np.array([column_of.get(name, -1) for name in wanted], np.int64)
+    present = x.matrix[:, columns[columns >= 0]]
+    starts = present.indptr[offsets_of(columns >= 0)]
+    matrix = sparse.csc_array((present.data, present.indices, starts), (x.shape[0], len(wanted)))
+    return replace(x, matrix=matrix, features=wanted)

@@ -1,0 +1,90 @@
+"""Keeping or removing the tokens that match a pattern."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from parity.port.errors import InputError
+from parity.port.quanteda.arguments import (
+    as_integers,
+    as_number,
+    as_strings,
+    refuse_given,
+    require_kind,
+    require_one_of,
+)
+from parity.port.quanteda.coded import PAD, offsets_of
+from parity.port.quanteda.containers import Tokens
+from parity.port.quanteda.patterns import match_types
+
+
+def tokens_select(
+    x: Tokens,
+    pattern: str | Iterable[str] | None = None,
+    selection: str = "keep",
+    valuetype: str = "glob",
+    case_insensitive: bool = True,
+    padding: bool = False,
+    window: int | Sequence[int] = 0,
+    min_nchar: int | None = None,
+    max_nchar: int | None = None,
+    startpos: None = None,
+    endpos: None = None,
+    apply_if: None = None,
+) -> Tokens:
+    """Keep or remove the tokens that match any pattern as a whole.
+
+    In a glob, ``*`` is any run of characters and ``?`` is one. `window` widens each match by that
+    many tokens, or by a pair (before, after). Tokens shorter than `min_nchar` or longer than
+    `max_nchar` count against both selections. `padding` leaves "" in place of what goes.
+    """
+    require_kind(x, Tokens)
+    require_one_of("selection", selection, ("keep", "remove"))
+    refuse_given(startpos=startpos, endpos=endpos, apply_if=apply_if)
+    if isinstance(pattern, dict):
+        refuse_given(**{"A dictionary as pattern": pattern})
+    reach = as_integers(window, "window", 0)
+    if len(reach) > 2:
+        raise InputError("window must be one number, or two: before and after.")
+    keep, strings = selection == "keep", x.coded.strings
+    patterns = as_strings(["*"] * keep if pattern is None else pattern, "pattern")
+    matched = match_types(strings, patterns, valuetype, case_insensitive)
+    if min_nchar is not None or max_nchar is not None:
+        misfit = _misfits(strings, min_nchar, max_nchar)
+        matched = matched & ~misfit if keep else matched | misfit
+    chosen = matched.take(x.coded.codes)
+    if any(reach):
+        chosen = _widened(chosen, x.coded.offsets, reach[0], reach[-1])
+    return replace(x, coded=x.coded.without(~chosen if keep else chosen, padding).compacted())
+
+
+def _with_selection(selection: str, summary: str) -> partial[Tokens]:
+    shortcut = partial(tokens_select, selection=selection)
+    shortcut.__doc__ = f"{summary} The other arguments are those of `tokens_select`."
+    return shortcut
+
+
+tokens_keep = _with_selection("keep", "Keep only the tokens that match.")
+tokens_remove = _with_selection("remove", "Remove the tokens that match.")
+
+
+def _misfits(strings: list[str], min_nchar: int | None, max_nchar: int | None) -> np.ndarray:
+    lengths = np.fromiter(map(len, strings), np.int64, len(strings))
+    misfit = np.zeros(len(strings), bool)
+    if min_nchar is not None:
+        misfit |= lengths < int(as_number(min_nchar, "min_nchar", 0, 2**31 - 1))
+    if max_nchar is not None:
+        misfit |= lengths > int(as_number(max_nchar, "max_nchar", 0, 2**31 - 1))
+    misfit[PAD] = False
+    return misfit
+
+
+def _widened(chosen: np.ndarray, offsets: np.ndarray, before: int, after: int) -> np.ndarray:
+    """Also choose the neighbours of each chosen token, within its document."""
+    positions, lengths = np.arange(len(chosen)), np.diff(offsets)
+    first = np.maximum(positions - after, np.repeat(offsets[:-1], lengths))
+    stop = np.minimum(positions + before + 1, np.repeat(offsets[1:], lengths))
+    chosen_before = offsets_of(chosen)
+    return chosen_before[stop] > chosen_before[first]

@@ -1,0 +1,44 @@
+"""Operations that rewrite each type: lower-casing and stemming."""
+
+import re
+from dataclasses import replace
+from functools import cache
+
+import Stemmer
+
+from parity.port.errors import UnsupportedError, require_choice
+from parity.port.quanteda.arguments import require_kind
+from parity.port.quanteda.containers import Tokens
+from parity.port.quanteda.unicode import change_each, char_class, lower
+
+
+def tokens_tolower(x: Tokens, keep_acronyms: bool = False) -> Tokens:
+    """Lower-case every token, whatever the locale. `keep_acronyms` spares those like "UK" or "B2"."""
+    require_kind(x, Tokens)
+    strings = x.coded.strings
+    lowered = change_each(strings, lower)
+    if keep_acronyms:
+        is_acronym = _acronym().fullmatch
+        lowered = [
+            old if is_acronym(old) else new for old, new in zip(strings, lowered, strict=True)
+        ]
+    return replace(x, coded=x.coded.renamed(lowered))
+
+
+def tokens_wordstem(x: Tokens, language: str = "english") -> Tokens:
+    """Stem every token as it stands, or each part of an n-gram, with Snowball 2's stemmer."""
+    require_kind(x, Tokens)
+    require_choice("language", language, ("english", "en", "eng"))
+    stem = Stemmer.Stemmer("english", 0).stemWords  # no cache: every type comes once
+    if x.ngram == (1,):
+        return replace(x, coded=x.coded.renamed(stem(x.coded.strings)))
+    glue = x.concatenator
+    if not glue:
+        raise UnsupportedError("N-grams with concatenator='' cannot be stemmed; stem them first.")
+    stems = [glue.join(stem(string.split(glue))) for string in x.coded.strings]
+    return replace(x, coded=x.coded.renamed(stems))
+
+
+@cache
+def _acronym() -> re.Pattern[str]:
+    return re.compile(char_class(r"[\p{Lu}]") + char_class(r"[\p{Lu}\p{Nd}]") + "+")
