@@ -4,3 +4,5 @@ from numba import njit
 
 kernel = njit(cache=True, nogil=True, error_model="numpy")
 inline = njit(cache=True, nogil=True, error_model="numpy", inline="always")
+# For kernels that allocate nothing: they pass arrays to one another without counting references.
+bare_kernel = njit(cache=True, nogil=True, error_model="numpy", _nrt=False)
