@@ -16,7 +16,9 @@ from parity.port.base import RandomStream
 
 def heeded(twin: Twin, call: TracedCall) -> Arguments:
     """The call's arguments, less those that R took no notice of."""
-    return {n: value for n, value in call.arguments if n in twin.arguments or not twin.ignored(n)}
+    unclaimed = (name for name in twin.dots if name not in dict(call.arguments))
+    named = [(name or next(unclaimed, ""), value) for name, value in call.arguments]
+    return {n: value for n, value in named if n in twin.arguments or not twin.ignored(n)}
 
 
 def run_port(twin: Twin, call: TracedCall, arguments: Arguments, stream: RandomStream) -> Any:

@@ -39,6 +39,7 @@ class Twin:
         What it leaves as an RObject is converted; anything else is passed as it is.
     result : R's result as it is to be compared, given that and R's arguments; see `view.Positions`.
     ignored : whether R takes no notice of an argument of this name that is not in `arguments`.
+    dots : the names that unnamed arguments take, in order, when R passes ``...`` on.
     examples : how many calls the property draws in the test suite.
     """
 
@@ -52,6 +53,7 @@ class Twin:
     prepare: Callable[[Arguments], Arguments] = dict
     result: Callable[[RObject, Arguments], Any] = lambda result, _: result
     ignored: Callable[[str], bool] = lambda _: False
+    dots: tuple[str, ...] = ()
     examples: int = 50
 
     @property
