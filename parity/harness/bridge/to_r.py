@@ -69,6 +69,9 @@ def to_r(value: Any) -> RObject:
         return _sequence([value])
     if isinstance(value, list | tuple | range | np.ndarray | pd.Index):
         return _sequence(list(value))
+    if isinstance(value, pd.arrays.BooleanArray | pd.arrays.IntegerArray) and value.isna().all():
+        kind = "logical" if value.dtype.kind == "b" else "integer"
+        return RObject(kind, np.full(len(value), NA_INTEGER, np.int32))
     if isinstance(value, pd.api.extensions.ExtensionArray):
         numeric = isinstance(value, pd.arrays.NumpyExtensionArray) and value.dtype.kind != "O"
         return to_r(value.to_numpy() if numeric else value.to_numpy(object, na_value=None))

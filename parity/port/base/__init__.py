@@ -11,6 +11,7 @@ from parity.port.base.random import (
     sample_int,
     set_seed,
 )
+from parity.port.base.read_csv import read_csv
 from parity.port.base.summary import quantile, summary
 
 __all__ = [
@@ -21,6 +22,7 @@ __all__ = [
     "make_names",
     "make_unique",
     "quantile",
+    "read_csv",
     "rnorm",
     "runif",
     "sample",
