@@ -1,0 +1,131 @@
+"""The arrays that the kernels share.
+
+A *row* belongs to the matrix. A *case* is one of the rows that a tree is grown on: a resample
+has its own order of rows and may repeat them. A node's *number* is R's: the root is 1, and the
+children of ``i`` are ``2 * i`` and ``2 * i + 1``. Its *position* is its place in depth-first order.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+LOW_GOES_LEFT, HIGH_GOES_LEFT = -1, 1  # R's `ncat`
+NOWHERE = -1
+
+NODE = np.dtype(
+    [
+        ("number", np.int64),
+        ("parent", np.int64),  # positions, or NOWHERE
+        ("left", np.int64),
+        ("right", np.int64),
+        ("n", np.int64),
+        ("weight", np.float64),
+        ("risk", np.float64),
+        ("prediction", np.int64),
+        ("complexity", np.float64),
+        ("first_split", np.int64),  # the primary; competitors and surrogates follow it
+        ("ncompete", np.int64),
+        ("nsurrogate", np.int64),
+        ("heavier_left", np.float64),  # by how much weight the primary favours the left
+        ("ceiling", np.float64),  # the most that this node's complexity can come to
+        ("branch_risk", np.float64),  # of the subtree, as its parent sees it
+        ("branch_splits", np.int64),
+    ]
+)
+
+SPLIT = np.dtype(
+    [
+        ("column", np.int64),
+        ("count", np.int64),
+        ("direction", np.int64),
+        ("improve", np.float64),  # for a surrogate, the agreement
+        ("cut", np.float64),
+        ("adj", np.float64),
+    ]
+)
+
+# The node's non-zero values of one sign in one column: a stretch of `Screen.entries`.
+RUN = np.dtype([("column", np.int64), ("start", np.int64), ("stop", np.int64)])
+
+
+class Columns(NamedTuple):
+    """A matrix as compressed columns, which hold whatever is not zero."""
+
+    starts: np.ndarray
+    rows: np.ndarray
+    values: np.ndarray
+
+
+class Cases(NamedTuple):
+    """What a tree is grown on."""
+
+    rows: np.ndarray
+    labels: np.ndarray
+    weights: np.ndarray
+    masses: np.ndarray  # the weight times the class's split factor
+    where: np.ndarray  # the number of the node that each has reached; 0 if it is held out
+
+
+class Classes(NamedTuple):
+    """How classes are weighed."""
+
+    split_factors: np.ndarray
+    risk_factors: np.ndarray
+    loss: np.ndarray
+    information: bool
+
+
+class Limits(NamedTuple):
+    """The control, as the kernels need it."""
+
+    minsplit: int
+    minbucket: int
+    maxdepth: int
+    primaries: int  # the primary split and its competitors
+    surrogates: int
+    usesurrogate: int
+    surrogatestyle: int
+
+
+class Orders(NamedTuple):
+    """Columns in the order that R sorts them into, made when asked for and kept in a few slots."""
+
+    held: np.ndarray  # the column in each slot
+    cases: np.ndarray
+    values: np.ndarray
+    by_row: np.ndarray  # all zero between uses
+    pending: np.ndarray  # the stretches that the sort has yet to do
+    node_cases: np.ndarray  # what `gather` found
+    node_values: np.ndarray
+
+
+class Screen(NamedTuple):
+    """What bounds each column's score from its non-zero values alone."""
+
+    entries: np.ndarray  # the rank of a value in the high half, its case in the low half
+    spill: np.ndarray
+    runs: np.ndarray  # one list for each depth and side
+    run_counts: np.ndarray
+    unscreened: np.ndarray  # the columns that are always scored exactly
+    pulls: np.ndarray  # one number for each case
+    shortest: int  # a run with fewer entries can give no split
+    whole_weights: bool
+
+
+class Search(NamedTuple):
+    """Room for choosing a node's splits."""
+
+    found: np.ndarray  # a split for each column in the running
+    bounds: np.ndarray
+    left: np.ndarray  # a weight for each class
+    right: np.ndarray
+    sides: np.ndarray  # the weight that the primary split sent left and right
+    largest: np.ndarray  # one number: the largest improvement of the whole fit so far
+
+
+class Tree(NamedTuple):
+    """Nodes in depth-first order, the weight of each class in each, and their splits."""
+
+    nodes: np.ndarray
+    class_weights: np.ndarray
+    splits: np.ndarray

@@ -1,0 +1,102 @@
+"""The order in which rpart visits a column.
+
+Its sort is not stable, and the order among equal values is the order of its running sums, so the
+very same permutation is needed. A column is sorted only once the screen lets it through.
+"""
+
+import numpy as np
+
+from parity.port.jit import bare_kernel
+from parity.port.rpart.layout import Cases, Columns, Orders
+
+_SHORT = 11
+PENDING_STRETCHES = 64  # the shorter part goes first, so at most log2(n) wait
+
+
+@bare_kernel
+def _insertion_sort(values: np.ndarray, items: np.ndarray, first: int, last: int) -> None:
+    for i in range(first + 1, last + 1):
+        value, item, j = values[i], items[i], i
+        while j > first and values[j - 1] > value:
+            values[j], items[j] = values[j - 1], items[j - 1]
+            j -= 1
+        values[j], items[j] = value, item
+
+
+@bare_kernel
+def _divide(values: np.ndarray, items: np.ndarray, first: int, last: int) -> tuple[int, int]:
+    """Divide a stretch about a pivot; return where its low part ends and its high part starts."""
+    a, b = values[first], values[last]
+    pivot = max(min(a, b), min(max(a, b), values[(first + last) // 2]))
+    low, high = first, last
+    while low < high:
+        while values[np.uint64(low)] < pivot:
+            low += 1
+        while values[np.uint64(high)] > pivot:
+            high -= 1
+        if low < high:
+            i, j = np.uint64(low), np.uint64(high)
+            if values[i] != values[j]:
+                values[i], values[j] = values[j], values[i]
+                items[i], items[j] = items[j], items[i]
+            low, high = low + 1, high - 1
+    while low > first and values[np.uint64(low)] >= pivot:
+        low -= 1
+    while high < last and values[np.uint64(high)] <= pivot:
+        high += 1
+    return low, high
+
+
+@bare_kernel
+def rpart_sort(values: np.ndarray, items: np.ndarray, pending: np.ndarray) -> None:
+    """Sort finite `values` in place, moving `items` with them."""
+    pending[0, 0], pending[0, 1], waiting = 0, len(values) - 1, 1
+    while waiting:
+        waiting -= 1
+        first, last = pending[waiting, 0], pending[waiting, 1]
+        while last - first >= _SHORT:
+            low, high = _divide(values, items, first, last)
+            if low - first > last - high:
+                pending[waiting, 0], pending[waiting, 1], first = first, low, high
+            else:
+                pending[waiting, 0], pending[waiting, 1], last = high, last, low
+            waiting += 1
+        _insertion_sort(values, items, first, last)
+
+
+@bare_kernel
+def _sort_column(x: Columns, rows: np.ndarray, orders: Orders, column: int, slot: int) -> None:
+    """Fill a slot. What is not finite is missing: it sorts as 0, and is then marked NaN."""
+    cases, values, by_row = orders.cases[slot], orders.values[slot], orders.by_row
+    complete = True
+    for i in range(x.starts[column], x.starts[column + 1]):
+        by_row[x.rows[i]] = x.values[i]
+        complete &= np.isfinite(x.values[i])
+    for case in range(len(rows)):
+        value = by_row[rows[case]]
+        cases[case], values[case] = case, value if np.isfinite(value) else 0.0
+    rpart_sort(values, cases, orders.pending)
+    if not complete:
+        for i in range(len(rows)):
+            if not np.isfinite(by_row[rows[cases[i]]]):
+                values[i] = np.nan
+    for i in range(x.starts[column], x.starts[column + 1]):
+        by_row[x.rows[i]] = 0.0
+    orders.held[slot] = column
+
+
+@bare_kernel
+def gather(x: Columns, cases: Cases, orders: Orders, column: int, number: int) -> int:
+    """List the cases at the node of this number or at its children, in this column's order.
+
+    They go to `orders.node_cases` and their values to `orders.node_values`. Returns how many.
+    """
+    slot = np.int64(0) if column == 0 else 1 + column % (len(orders.held) - 1)
+    if orders.held[slot] != column:
+        _sort_column(x, cases.rows, orders, column, slot)
+    order, values, count = orders.cases[slot], orders.values[slot], np.uint64(0)
+    for i in range(len(order)):
+        orders.node_cases[count], orders.node_values[count] = order[i], values[i]
+        where = cases.where[order[i]]
+        count += np.uint64((where == number) | (where >> 1 == number))
+    return np.int64(count)
