@@ -21,6 +21,8 @@ resolve <- function(value, traced = NULL) {
   # Arguments are bound to names: a function that keeps its call would deparse the values in full.
   symbols <- sprintf("argument%d", seq_along(arguments))
   frame <- list2env(structure(arguments, names = symbols), parent = globalenv())
+  # A formula belongs where its call is made: that is where a model looks for its `weights`.
+  for (name in symbols) if (inherits(frame[[name]], "formula")) environment(frame[[name]]) <- frame
   call <- as.call(c(head, structure(lapply(symbols, as.name), names = names(arguments))))
   if (!value$name %in% traced) return(eval(call, frame))
   trace_call(value$name, eval(head), arguments, function() eval(call, frame),
