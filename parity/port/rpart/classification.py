@@ -23,11 +23,12 @@ def weigh_node(
     """Add up the node's cases in the order given, and choose the class of least risk."""
     for label in range(len(totals)):
         totals[label] = 0.0
-    weight = 0.0
+    weight = prior_weight = 0.0
     for case in members:
         totals[cases.labels[case]] += cases.weights[case]
         weight += cases.weights[case]
-    node.n, node.weight = len(members), weight
+        prior_weight += cases.weights[case] * classes.risk_factors[cases.labels[case]]
+    node.n, node.weight, node.prior_weight = len(members), weight, prior_weight
     for predicted in range(len(totals)):
         risk = 0.0
         for true in range(len(totals)):

@@ -36,6 +36,7 @@ def _cross_validate(
     """The held-out risk of each subtree, and its standard error."""
     weights = training.cases.weights
     limits = np.append(10 * steps[0], np.sqrt(steps[:-1] * steps[1:]))
+    limits = np.fmin.accumulate(limits)  # a row never climbs back, whatever a negative cp gives
     total = kept_before = running_sum(weights)
     sums = np.zeros((2, len(steps)))
     for group in range(groups.max() + 1):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from parity.port.base.extended import extended_sums
+from parity.port.base.extended import extended_sum, extended_sums
 from parity.port.errors import InputError
 from parity.port.rpart import layout
 from parity.port.rpart.layout import NOWHERE, Tree
@@ -39,8 +39,9 @@ def node_table(tree: Tree, training: Training, names: Sequence[str]) -> pd.DataF
         "nsurrogate": nodes["nsurrogate"],
     }
     scaled = weights * (training.parms.prior / np.maximum(1, training.totals))
-    sums = extended_sums(scaled, axis=1)
-    matrix = np.column_stack([nodes["prediction"], weights, scaled / sums[:, None], sums])
+    shares = scaled / extended_sums(scaled, axis=1)[:, None]
+    reach = nodes["prior_weight"] / extended_sum(training.cases.weights)
+    matrix = np.column_stack([nodes["prediction"], weights, shares, reach])
     table |= zip(yval2_names(matrix.shape[1]), matrix.T, strict=True)
     return pd.DataFrame(table, index=nodes["number"].copy())
 

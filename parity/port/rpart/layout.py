@@ -20,6 +20,7 @@ NODE = np.dtype(
         ("right", np.int64),
         ("n", np.int64),
         ("weight", np.float64),
+        ("prior_weight", np.float64),  # the weight, were classes as common as their priors say
         ("risk", np.float64),
         ("prediction", np.int64),
         ("complexity", np.float64),

@@ -77,7 +77,8 @@ class Problem:
             raise InputError(f"x has {matrix.shape[0]} rows, but y has {len(self.y)} values.")
         self.weights = _weights(weights, len(self.y))
         self.x = Predictors(matrix.values)
-        self.usable = (self.y.codes >= 0) & ~self.x.all_missing
+        # na.rpart takes the weights for one more predictor, which is never missing.
+        self.usable = (self.y.codes >= 0) & (~self.x.all_missing | (weights is not None))
 
     def training(self, rows: np.ndarray, control: RpartControl) -> Training:
         """These rows, in this order, less those that R's ``na.rpart`` drops."""
