@@ -12,7 +12,7 @@ def goes_left(split: np.record, value: float) -> bool:
 
 
 @inline
-def _value_at(x: Columns, row: int, column: int) -> float:
+def value_at(x: Columns, row: int, column: int) -> float:
     low, high = x.starts[column], x.starts[column + 1]
     while low < high:
         middle = (low + high) >> 1
@@ -47,7 +47,7 @@ def descend(
             following = last_resorts[following]
             for rank in range(1 + node.nsurrogate * use_surrogates):
                 split = splits[node.first_split + (node.ncompete + rank if rank else 0)]
-                value = _value_at(x, rows[i], split.column)
+                value = value_at(x, rows[i], split.column)
                 if np.isfinite(value) or not (finite_only or np.isnan(value)):
                     following = node.left if goes_left(split, value) else node.right
                     break

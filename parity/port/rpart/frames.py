@@ -98,6 +98,11 @@ def split_records(splits: pd.DataFrame, frame: pd.DataFrame) -> tuple[np.ndarray
 
 def positions_of(numbers: np.ndarray, frame: pd.DataFrame) -> np.ndarray:
     """The position of each node, or of its nearest ancestor that is still in `frame`."""
-    while np.any(gone := (positions := frame.index.get_indexer(numbers)) < 0):
-        numbers = np.where(gone, numbers // 2, numbers)
-    return positions
+    known = {number: position for position, number in enumerate(frame.index.tolist())}
+    codes, distinct = pd.factorize(numbers)
+    positions = []
+    for number in distinct.tolist():
+        while number > 1 and number not in known:
+            number //= 2
+        positions.append(known[number])
+    return np.array(positions, np.int64)[codes]

@@ -16,19 +16,20 @@ from parity.port.rpart.layout import (
     Search,
     Tree,
 )
-from parity.port.rpart.ordering import gather
-from parity.port.rpart.runs import divide_runs
+from parity.port.rpart.ordering import gather, pick_out
+from parity.port.rpart.runs import divide_node
 from parity.port.rpart.screen import bound_agreements, bound_improvements
 from parity.port.rpart.search import rank_primaries, rank_surrogates
 
 
 @bare_kernel
 def _send(
-    x: Columns, cases: Cases, orders: Orders, number: int, split: np.record, sides: np.ndarray
+    x: Columns, cases: Cases, orders: Orders, node: np.record, split: np.record, sides: np.ndarray
 ) -> int:
     """Move a node's cases that have the split's column to its children. Returns how many."""
-    sent, left, right = 0, 0.0, 0.0
-    for i in range(gather(x, cases, orders, split.column, number)):
+    gather(x, cases, orders, split.column, node)
+    number, sent, left, right = node.number, 0, 0.0, 0.0
+    for i in range(node.n):
         case, value = orders.node_cases[i], orders.node_values[i]
         if value != value or cases.where[case] != number:
             continue
@@ -43,7 +44,7 @@ def _send(
 
 @bare_kernel
 def _send_the_rest(cases: Cases, node: np.record) -> None:
-    for case in range(len(cases.where)):
+    for case in cases.members[node.start : node.start + node.n]:
         if cases.where[case] == node.number:
             cases.where[case] = 2 * node.number + (node.heavier_left < 0)
 
@@ -62,25 +63,25 @@ def _split(
     splits: np.ndarray,
 ) -> bool:
     """List a node's splits in `splits` and move its cases to its children, if it has any."""
-    number, ranked = node.number, splits[: limits.primaries]
+    ranked = splits[: limits.primaries]
     listed = bound_improvements(screen, cases, classes, search, node, totals, limits.minbucket)
-    count = rank_primaries(x, cases, classes, limits, orders, search, number, listed, ranked)
+    count = rank_primaries(x, cases, classes, limits, orders, search, node, listed, ranked)
     if count == 0:
         return False
     node.ncompete = count - 1
-    lacking = node.n - _send(x, cases, orders, number, splits[0], search.sides)
+    lacking = node.n - _send(x, cases, orders, node, splits[0], search.sides)
     ranked = splits[count : count + limits.surrogates]
     if limits.surrogates:
         node.heavier_left = search.sides[0] - search.sides[1]
         listed = bound_agreements(screen, cases, search, node, splits[0])
-        node.nsurrogate = rank_surrogates(x, cases, limits, orders, search, number, listed, ranked)
+        node.nsurrogate = rank_surrogates(x, cases, limits, orders, search, node, listed, ranked)
     for surrogate in ranked[: node.nsurrogate]:
         if lacking and limits.usesurrogate > 0:
-            surrogate.count = _send(x, cases, orders, number, surrogate, search.sides)
+            surrogate.count = _send(x, cases, orders, node, surrogate, search.sides)
             lacking -= surrogate.count
     if lacking and limits.usesurrogate == 2 and node.heavier_left != 0:
         _send_the_rest(cases, node)
-    divide_runs(screen, cases, number)
+    divide_node(screen, cases, node)
     return True
 
 
@@ -111,16 +112,26 @@ def _settle(node: np.record, left: np.record, right: np.record) -> None:
 
 
 @bare_kernel
+def _plant(x: Columns, cases: Cases, orders: Orders, root: np.record) -> None:
+    root.number, root.parent, root.start, root.ceiling = 1, NOWHERE, 0, root.risk
+    pick_out(x, cases, orders, np.int64(0), root.number)
+    for i in range(root.n):
+        cases.members[i] = orders.node_cases[i]
+
+
+@bare_kernel
 def _add_child(nodes: np.ndarray, parent: int, position: int, alpha: float) -> None:
     """Start the parent's left child or, if that is done, its right child."""
     node, child = nodes[parent], nodes[position]
     child.parent = parent
     if node.left == NOWHERE:
         node.left, child.number = position, 2 * node.number
+        child.start, child.n = node.start, node.n_left
         child.ceiling = min(node.risk, node.ceiling) - alpha
     else:
         left = nodes[node.left]
         node.right, child.number = position, 2 * node.number + 1
+        child.start, child.n = node.start + node.n_left, node.n_right
         with_branch = (node.risk - left.branch_risk) / (left.branch_splits + 1)
         child.ceiling = min(node.ceiling, max(with_branch, node.risk - left.risk)) - alpha
 
@@ -142,14 +153,15 @@ def grow(
     Returns how many nodes and splits it has, or no nodes if it outgrew its arrays.
     """
     nodes, position, used = tree.nodes, np.int64(0), 0
-    nodes[0].number, nodes[0].parent, nodes[0].ceiling = 1, NOWHERE, nodes[0].risk
+    _plant(x, cases, orders, nodes[0])
     while position + 1 < len(nodes):
         node, totals, splits = nodes[position], tree.class_weights[position], tree.splits[used:]
         if len(splits) < limits.primaries + limits.surrogates:
             break
         if position > 0:  # below the root, rpart adds cases up in the first column's order
-            members = orders.node_cases[: gather(x, cases, orders, np.int64(0), node.number)]
-            weigh_node(cases, classes, members, node, totals)
+            weigh_node(
+                cases, classes, cases.members[node.start : node.start + node.n], node, totals
+            )
         _make_leaf(node)
         node.complexity, node.first_split, node.heavier_left = alpha, used, 0.0
         if (

@@ -18,7 +18,10 @@ NODE = np.dtype(
         ("parent", np.int64),  # positions, or NOWHERE
         ("left", np.int64),
         ("right", np.int64),
+        ("start", np.int64),  # of its cases in `Cases.members`
         ("n", np.int64),
+        ("n_left", np.int64),
+        ("n_right", np.int64),
         ("weight", np.float64),
         ("prior_weight", np.float64),  # the weight, were classes as common as their priors say
         ("risk", np.float64),
@@ -65,6 +68,7 @@ class Cases(NamedTuple):
     weights: np.ndarray
     masses: np.ndarray  # the weight times the class's split factor
     where: np.ndarray  # the number of the node that each has reached; 0 if it is held out
+    members: np.ndarray  # each node's cases lie together, in the first column's order
 
 
 class Classes(NamedTuple):
@@ -94,10 +98,13 @@ class Orders(NamedTuple):
     held: np.ndarray  # the column in each slot
     cases: np.ndarray
     values: np.ndarray
+    places: np.ndarray  # the inverse of `cases`
     by_row: np.ndarray  # all zero between uses
     pending: np.ndarray  # the stretches that the sort has yet to do
     node_cases: np.ndarray  # what `gather` found
     node_values: np.ndarray
+    any_order: bool  # whether every running sum is exact, so that ties may come in any order
+    small_node: int  # below this size, sorting a node's cases beats picking them out of a slot
 
 
 class Screen(NamedTuple):

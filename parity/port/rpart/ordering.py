@@ -7,6 +7,7 @@ very same permutation is needed. A column is sorted only once the screen lets it
 import numpy as np
 
 from parity.port.jit import bare_kernel
+from parity.port.rpart.descent import value_at
 from parity.port.rpart.layout import Cases, Columns, Orders
 
 _SHORT = 11
@@ -82,21 +83,49 @@ def _sort_column(x: Columns, rows: np.ndarray, orders: Orders, column: int, slot
                 values[i] = np.nan
     for i in range(x.starts[column], x.starts[column + 1]):
         by_row[x.rows[i]] = 0.0
+    for i in range(len(rows)):
+        orders.places[slot, cases[i]] = i
     orders.held[slot] = column
 
 
 @bare_kernel
-def gather(x: Columns, cases: Cases, orders: Orders, column: int, number: int) -> int:
-    """List the cases at the node of this number or at its children, in this column's order.
-
-    They go to `orders.node_cases` and their values to `orders.node_values`. Returns how many.
-    """
-    slot = np.int64(0) if column == 0 else 1 + column % (len(orders.held) - 1)
+def _slot_of(x: Columns, rows: np.ndarray, orders: Orders, column: int) -> int:
+    slot = column % len(orders.held)
     if orders.held[slot] != column:
-        _sort_column(x, cases.rows, orders, column, slot)
+        _sort_column(x, rows, orders, column, slot)
+    return slot
+
+
+@bare_kernel
+def pick_out(x: Columns, cases: Cases, orders: Orders, column: int, number: int) -> None:
+    """`gather` by going through all the cases for those at this node or its children."""
+    slot = _slot_of(x, cases.rows, orders, column)
     order, values, count = orders.cases[slot], orders.values[slot], np.uint64(0)
     for i in range(len(order)):
         orders.node_cases[count], orders.node_values[count] = order[i], values[i]
         where = cases.where[order[i]]
         count += np.uint64((where == number) | (where >> 1 == number))
-    return np.int64(count)
+
+
+@bare_kernel
+def gather(x: Columns, cases: Cases, orders: Orders, column: int, node: np.record) -> None:
+    """Put a node's cases and values in `node_cases` and `node_values`, in this column's order."""
+    if node.n >= orders.small_node:
+        pick_out(x, cases, orders, column, node.number)
+        return
+    members, keys = orders.node_cases[: node.n], orders.node_values[: node.n]
+    by_value = orders.any_order
+    for i in range(node.n):
+        members[i] = cases.members[node.start + i]
+        if by_value:
+            keys[i] = value_at(x, cases.rows[members[i]], column)
+            by_value = np.isfinite(keys[i])
+    if by_value:
+        rpart_sort(keys, members, orders.pending)
+        return
+    slot = _slot_of(x, cases.rows, orders, column)
+    for i in range(node.n):
+        keys[i] = orders.places[slot, members[i]]
+    rpart_sort(keys, members, orders.pending)
+    for i in range(node.n):
+        keys[i] = orders.values[slot, orders.places[slot, members[i]]]

@@ -22,7 +22,7 @@ def format_tree(
         _numbers(list(frame.index)),
         _conditions(frame, splits),
         map(str, frame["n"]),
-        _aligned(format_numbers(float(f"{risk:.{_DIGITS}g}") for risk in frame["dev"])),
+        _aligned(format_numbers(map(_signif, frame["dev"]))),
         [levels[code] for code in frame["yval"]],
         _probabilities(frames.class_probabilities(frame)),
         np.where(frame["var"] == frames.LEAF, "*", " "),
@@ -35,6 +35,11 @@ def _heading(count: int, omitted: int) -> str:
     if not omitted:
         return f"n= {count} "
     return f"n={count} ({omitted} observation{'s' * (omitted > 1)} deleted due to missingness)"
+
+
+def _signif(value: float) -> float:
+    """R's ``signif``, which scales before it rounds, as NumPy does and ``format`` does not."""
+    return float(np.round(value, _DIGITS - 1 - int(np.floor(np.log10(abs(value) or 1)))))
 
 
 def _aligned(texts: list[str]) -> list[str]:

@@ -66,21 +66,29 @@ def start_runs(
         _keep(screen, root, run // 2, start, filled)
 
 
+@inline
+def _divide(entries: np.ndarray, spill: np.ndarray, where: np.ndarray, number: int) -> tuple:
+    """Put the left child's entries first and the right child's next, in order. Count each."""
+    left = right = np.uint64(0)
+    for entry in entries:
+        reached = where[case_of(entry)]
+        entries[left] = spill[right] = entry
+        left += np.uint64(reached == 2 * number)
+        right += np.uint64(reached == 2 * number + 1)
+    for i in range(right):
+        entries[left + i] = spill[i]
+    return np.int64(left), np.int64(right)
+
+
 @bare_kernel
-def divide_runs(screen: Screen, cases: Cases, number: int) -> None:
-    """Hand a node's entries on to the children that their cases have gone to."""
+def divide_node(screen: Screen, cases: Cases, node: np.record) -> None:
+    """Hand a node's members and runs on to the children that their cases have gone to."""
+    number, members = node.number, cases.members[node.start : node.start + node.n]
+    node.n_left, node.n_right = _divide(members, screen.spill, cases.where, number)
     here, left_list, right_list = list_of(number), list_of(2 * number), list_of(2 * number + 1)
     screen.run_counts[left_list] = screen.run_counts[right_list] = 0
     for run in screen.runs[here, : screen.run_counts[here]]:
         entries = screen.entries[run.start : run.stop]
-        left = right = np.uint64(0)
-        for entry in entries:
-            where = cases.where[case_of(entry)]
-            entries[left] = screen.spill[right] = entry
-            left += np.uint64(where == 2 * number)
-            right += np.uint64(where == 2 * number + 1)
-        for i in range(right):
-            entries[left + i] = screen.spill[i]
-        middle = run.start + np.int64(left)
-        _keep(screen, left_list, run.column, run.start, middle)
-        _keep(screen, right_list, run.column, middle, middle + np.int64(right))
+        left, right = _divide(entries, screen.spill, cases.where, number)
+        _keep(screen, left_list, run.column, run.start, run.start + left)
+        _keep(screen, right_list, run.column, run.start + left, run.start + left + right)

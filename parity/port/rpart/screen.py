@@ -118,7 +118,7 @@ def bound_improvements(
         purity += shares[label] * shares[label]
     two_classes = len(totals) == 2 and not classes.information
     if two_classes:
-        for case in range(len(screen.pulls)):
+        for case in cases.members[node.start : node.start + node.n]:
             screen.pulls[case] = cases.masses[case] * (cases.labels[case] - shares[1])
     error = ROUNDING * (node.n + len(totals))
     slack = error * total * (_LOG_SLOPE if classes.information else 1)
@@ -148,7 +148,7 @@ def bound_agreements(
     """List the columns that may imitate the primary split, with bounds on their agreement."""
     left, right = search.sides[0], search.sides[1]
     slack = 0.0 if screen.whole_weights else ROUNDING * node.n * (left + right)
-    for case in range(len(screen.pulls)):
+    for case in cases.members[node.start : node.start + node.n]:
         went_left = cases.where[case] == 2 * node.number
         screen.pulls[case] = cases.weights[case] if went_left else -cases.weights[case]
     here, count = list_of(node.number), 0

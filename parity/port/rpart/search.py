@@ -51,7 +51,7 @@ def rank_primaries(
     limits: Limits,
     orders: Orders,
     search: Search,
-    number: int,
+    node: np.record,
     candidates: int,
     ranked: np.ndarray,
 ) -> int:
@@ -67,8 +67,8 @@ def rank_primaries(
         for i in range(candidates):
             if bounds[i] == bound:
                 split, bounds[i] = search.found[i], _SCORED
-                gathered = gather(x, cases, orders, split.column, number)
-                best_cut(cases, classes, orders, search, gathered, limits.minbucket, split)
+                gather(x, cases, orders, split.column, node)
+                best_cut(cases, classes, orders, search, node.n, limits.minbucket, split)
                 count = _enlist(ranked, count, split)
     count = np.int64(0)
     for i in range(candidates):  # again, in rpart's order
@@ -87,7 +87,7 @@ def rank_surrogates(
     limits: Limits,
     orders: Orders,
     search: Search,
-    number: int,
+    node: np.record,
     candidates: int,
     ranked: np.ndarray,
 ) -> int:
@@ -100,9 +100,8 @@ def rank_surrogates(
         for i in range(candidates):
             if bounds[i] == bound:
                 split, bounds[i] = search.found[i], _SCORED
-                gathered = gather(x, cases, orders, split.column, number)
-                style = limits.surrogatestyle
-                best_surrogate(cases, orders, gathered, number, search.sides, style, split)
+                gather(x, cases, orders, split.column, node)
+                best_surrogate(cases, orders, node, search.sides, limits.surrogatestyle, split)
                 if split.adj > _NEGLIGIBLE:
                     count = _enlist(ranked, count, split)
     count = np.int64(0)

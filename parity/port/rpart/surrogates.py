@@ -12,20 +12,19 @@ FEWEST_ASIDE = 2  # cases on each side of a surrogate's cut
 def best_surrogate(
     cases: Cases,
     orders: Orders,
-    gathered: int,
-    number: int,
+    node: np.record,
     sides: np.ndarray,
     style: int,
     split: np.record,
 ) -> None:
-    """Score the column that was just gathered, for the node of this number.
+    """Score the column that was just gathered.
 
-    The primary split has moved its cases to the children; those that lack it are still here.
+    The primary split has moved the node's cases to its children, except those that lack it.
     """
-    members, values = orders.node_cases, orders.node_values
+    members, values, number = orders.node_cases, orders.node_values, node.number
     low_left = low_right = high_left = high_right = 0.0
     below, above, previous = 0, 0, np.nan
-    for i in range(gathered - 1, -1, -1):
+    for i in range(node.n - 1, -1, -1):
         case = members[i]
         if values[i] != values[i]:
             continue
@@ -36,7 +35,7 @@ def best_surrogate(
             high_right += 0.0 if cases.where[case] == 2 * number else cases.weights[case]
     left, right = (high_left, high_right) if style == 1 else (sides[0], sides[1])
     best = unsplit = max(high_left, high_right)
-    for i in range(gathered):
+    for i in range(node.n):
         case, value = members[i], values[i]
         if value != value:
             continue

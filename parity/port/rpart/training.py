@@ -18,7 +18,9 @@ from parity.port.rpart.runs import presort, start_runs
 from parity.port.rpart.screen import ROUNDING
 from parity.port.rpart.surrogates import FEWEST_ASIDE
 
-_SORTED_VALUES = 2**17  # kept in sorted order even when the matrix has fewer
+SMALL_NODE_RATIO = 16
+_SQUARABLE = 1e100
+_SORTED_VALUES = 2**15  # kept in sorted order even when the matrix has fewer
 
 
 def compress(values: np.ndarray | sparse.csc_array) -> Columns:
@@ -64,7 +66,7 @@ class Training:
         if not np.any(weights > 0):
             raise InputError("No row has a class, a predictor and a positive weight.")
         self.x, self.totals = x, class_totals(labels, weights)
-        if len(self.totals) < 2:
+        if len(self.totals) < 2 and len(rows) > 1:
             raise InputError("Only the first class occurs; a tree needs at least two.")
         self.parms = resolve_parms(parms, self.totals)
         split_factors, risk_factors = class_factors(self.parms, labels, weights)
@@ -76,10 +78,11 @@ class Training:
             weights,
             split_factors[labels] * weights,
             np.ones(len(rows), np.int32),
+            np.empty(len(rows), np.uint32),
         )
         self.limits = _limits(control, x.width)
         size = int(x.row_sizes[rows].sum())
-        self._orders = _orders(x, len(rows), size)
+        self._orders = _orders(x, self.cases, size)
         self._screen = _screen(x, self.cases, self.limits, size)
         self._search = _search(x.width, len(self.totals))
 
@@ -120,9 +123,13 @@ class Training:
         return tree
 
 
-def can_screen(masses: np.ndarray) -> bool:
-    """Whether every case outweighs the rounding of their sum, as the screen's bounds assume."""
-    return bool(masses.min() > 4 * ROUNDING * len(masses) * masses.sum())
+def can_screen(cases: Cases) -> bool:
+    """Whether the screen's bounds hold: no case may be lost in the rounding of their sum."""
+    rounding = 4 * ROUNDING * (len(cases.rows) + int(cases.labels.max()))
+    return all(
+        1 / _SQUARABLE < rounding * values.sum() < values.min() < _SQUARABLE
+        for values in (cases.weights, cases.masses)
+    )
 
 
 def _limits(control: RpartControl, width: int) -> Limits:
@@ -138,23 +145,27 @@ def _limits(control: RpartControl, width: int) -> Limits:
     )
 
 
-def _orders(x: Predictors, count: int, size: int) -> Orders:
-    slots = 2 + min(x.width, max(2 * size, _SORTED_VALUES) // count)
+def _orders(x: Predictors, cases: Cases, size: int) -> Orders:
+    count = len(cases.rows)
+    slots = min(x.width, 1 + max(2 * size, _SORTED_VALUES) // count)
     return Orders(
         held=np.full(slots, layout.NOWHERE),
         cases=np.empty((slots, count), np.uint32),
         values=np.empty((slots, count)),
+        places=np.empty((slots, count), np.uint32),
         by_row=np.zeros(x.height),
         pending=np.empty((PENDING_STRETCHES, 2), np.int64),
         node_cases=np.empty(count + 1, np.uint32),
         node_values=np.empty(count + 1),
+        any_order=are_whole(cases.weights) and are_whole(cases.masses),
+        small_node=count // SMALL_NODE_RATIO,
     )
 
 
 def _screen(x: Predictors, cases: Cases, limits: Limits, size: int) -> Screen:
     lists, count = 2 * (MAX_DEPTH + 1), len(cases.rows)
     shortest = min(limits.minbucket, FEWEST_ASIDE) if limits.surrogates else limits.minbucket
-    unscreened = x.incomplete | (not can_screen(cases.masses) or not can_screen(cases.weights))
+    unscreened = x.incomplete | (not can_screen(cases))
     most_runs = min(2 * x.width, size // shortest + 2 * int(unscreened.sum()))
     return Screen(
         entries=np.empty(size + 1, np.uint64),
