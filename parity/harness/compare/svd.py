@@ -4,8 +4,9 @@ The singular values must agree. On each side the vectors must be orthonormal, an
 values must span the same subspace as in R, with `u` and `v` flipped or rotated alike. How far apart
 two subspaces may be follows from irlba's tolerance and the gap to the nearest other value.
 
-The gap below the last value is unknown, and may be nothing. No allowance is made for that, unless
-Python's result refers to its matrix and both sets of vectors prove to be singular vectors of it.
+A value may also be tied, or nearly, with one that neither side returned: the next below the last, or
+a copy that irlba missed. No allowance is made for that, unless Python's result refers to its matrix
+and both sets of vectors prove to be singular vectors of it.
 """
 
 from collections.abc import Iterator
@@ -27,7 +28,7 @@ _TIED = 1e-9  # values closer than this are one group, whose vectors may be rota
 _ZERO = 1e-13  # a value below this is rounding noise
 
 _WIDEST_SINE = 1e-2  # however small the gap, and so however little R's tolerance promises
-_NEAR = _RESIDUAL / _WIDEST_SINE  # as a share of a value: the gaps at which that limit applies
+_OWN_RESIDUAL = 1e-3  # the same kind of limit on a residual, as a share of its own value
 _ORTHONORMAL = 1e-10  # the largest error in crossprod(u) or crossprod(v)
 
 
@@ -78,18 +79,22 @@ def _values(r: np.ndarray, python: np.ndarray) -> Finding:
 
 
 def _vectors(r: Svd, python: Svd) -> Iterator[Finding]:
-    faults, widest = [], 0.0
+    faults, widest, excused = [], 0.0, 0
     for group, allowed in _groups(r.d):
         sine, fault = _subspaces(r, python, group, allowed)
-        near_end = r.d[group.stop - 1] <= r.d[-1] * (1 + _NEAR)
-        is_cut = any(group.start < vectors.shape[1] < group.stop for vectors in (r.u, r.v))
         if fault is None:
             widest = max(widest, sine)
-        elif not ((near_end or is_cut) and _both_fit_matrix(r, python, group)):
+        elif _mixes_groups(r, python, group, allowed) or not _both_fit_matrix(r, python, group):
             faults.append(fault)
-    yield from faults[: elements.CELLS_SHOWN]
+        else:
+            excused += group.stop - group.start
+        if len(faults) == elements.CELLS_SHOWN:
+            break
+    yield from faults
     if not faults:
         problem = f"the subspaces agree: the sine of the widest angle is {widest:.2g}"
+        if excused:
+            problem += f", apart from {excused} vectors that were checked against the matrix"
         yield from (Finding(Verdict.EQUIVALENT, f"${name}", problem, RULE) for name in "uv")
 
 
@@ -131,12 +136,26 @@ def _subspaces(r: Svd, python: Svd, group: slice, allowed: float) -> tuple[float
     return widest, None
 
 
+def _mixes_groups(r: Svd, python: Svd, group: slice, allowed: float) -> bool:
+    """Whether R's vectors of a group lean towards Python's of another value: no tie excuses that.
+
+    A copy that irlba found late has a less exact value, so here ties are as wide as the rule.
+    """
+    same_value = np.abs(r.d - r.d[group.start]) <= RULE.relative * r.d[group.start]
+    for theirs, ours in ((r.u, python.u), (r.v, python.v)):
+        overlap = ours.T @ theirs[:, group]
+        others = np.isin(np.arange(len(overlap)), np.flatnonzero(same_value), invert=True)
+        if np.linalg.norm(overlap[others]) > allowed:
+            return True
+    return False
+
+
 def _both_fit_matrix(r: Svd, python: Svd, group: slice) -> bool:
     """Whether both sides' triplets of a group are those of Python's matrix, to R's tolerance."""
     matrix = python.matrix
     if matrix is None or matrix.shape != (len(python.u), len(python.v)):
         return False
-    allowed = min(_RESIDUAL * r.d[0], _NEAR * r.d[group.stop - 1])
+    allowed = min(_RESIDUAL * r.d[0], _OWN_RESIDUAL * r.d[group.stop - 1])
     for svd in (r, python):
         for i in range(group.start, min(group.stop, max(svd.u.shape[1], svd.v.shape[1]))):
             u = svd.u[:, i] if i < svd.u.shape[1] else matrix @ svd.v[:, i] / svd.d[i]

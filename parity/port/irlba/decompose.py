@@ -4,20 +4,16 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 
 from parity.port.base.matrix import as_matrix
-from parity.port.base.random import RandomState, RandomStream, get_stream
+from parity.port.base.random import RandomState, get_stream
 from parity.port.errors import InputError, UnsupportedError, require_choice
 from parity.port.irlba.blas import one_thread
-from parity.port.irlba.fast import fast_svd
-from parity.port.irlba.restarted import Search, restarted_svd
-from parity.port.irlba.result import Matrix, Svd, Triplets
+from parity.port.irlba.restarted import SPARE_VECTORS, TOL, Search
+from parity.port.irlba.result import Matrix, Svd
+from parity.port.irlba.routes import TINY, find_triplets
 
-_TOL = 1e-5
-_SPARE_VECTORS = 7
-_AMPLE_CYCLES = 500
-_TINY = 6  # with a side shorter than this, irlba calls svd and draws nothing
 _DENSE_FROM = 0.1  # the share of non-zero entries from which dense products are quicker
 
 
@@ -28,7 +24,7 @@ def irlba(
     maxit: int = 1000,
     work: int | None = None,
     reorth: bool = True,
-    tol: float = _TOL,
+    tol: float = TOL,
     v: Any = None,
     right_only: bool = False,
     verbose: bool = False,
@@ -46,10 +42,10 @@ def irlba(
 
     `nu` defaults to `nv`, `work` to ``nv + 7`` and `svtol` to `tol`. R's random numbers are taken.
 
-    Where R is set to converge, a faster method gives the answer that it converges to. R's own
-    search is followed, at R's speed, where its path shows: with a start vector `v`, a looser `tol`
-    or `svtol`, fewer than 7 spare vectors in `work`, `maxit` under 500, or a matrix with so few
-    distinct singular values that R draws again.
+    Where R converges, a faster method gives the answer that it converges to. R's own search is
+    followed, at R's speed, where its path may show: with a start vector `v`, a looser `tol` or
+    `svtol`, fewer than 7 spare vectors in `work` or `maxit` under 500; on a matrix with so few
+    distinct singular values that R draws again; and where R may miss a copy of a tied value.
 
     In R, rounding decides the signs. Here the entry of greatest size in each right vector is
     positive; if several agree to six digits, the first of them is.
@@ -63,43 +59,17 @@ def irlba(
     matrix = _prepared(A)
     nv = _whole("nv", nv, least=0)
     nu = nv if nu is None else _whole("nu", nu, least=0)
-    work = nv + _SPARE_VECTORS if work is None else work
+    work = nv + SPARE_VECTORS if work is None else work
     search = _search(max(nu, nv), min(matrix.shape), work, maxit, tol, svtol)
     start = _start_vector(v, matrix.shape[1])
     with one_thread():
-        d, left, right = _triplets(matrix, start, search, get_stream(random_state))
+        d, left, right = find_triplets(matrix, start, search, get_stream(random_state))
     signs = _signs(right)
     left *= signs
     right *= signs
-    if min(matrix.shape) < _TINY:  # irlba then takes columns 1:nu, and 1:0 holds column 1
+    if min(matrix.shape) < TINY:  # irlba then takes columns 1:nu, and 1:0 holds column 1
         nu, nv = max(nu, 1), max(nv, 1)
     return Svd(d, np.ascontiguousarray(left[:, :nu]), np.ascontiguousarray(right[:, :nv]), matrix)
-
-
-def _triplets(
-    matrix: Matrix, start: np.ndarray | None, search: Search, stream: RandomStream
-) -> Triplets:
-    k = search.k
-    if min(matrix.shape) < _TINY:
-        dense = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
-        u, d, vt = linalg.svd(dense, full_matrices=False)
-        return d[:k], u[:, :k], vt[:k].T
-    if start is not None:
-        return restarted_svd(matrix, start, search, stream)
-    start = stream.normals(matrix.shape[1])
-    # Each restart can drop converged values from R's reach, so it needs some beyond `work`.
-    distinct = search.work + _SPARE_VECTORS
-    if _set_to_converge(search) and (found := fast_svd(matrix, k, distinct)):
-        return found
-    return restarted_svd(matrix, start, search, stream)
-
-
-def _set_to_converge(search: Search) -> bool:
-    return (
-        max(search.tol, search.svtol) <= _TOL
-        and search.work >= search.k + _SPARE_VECTORS
-        and search.maxit >= _AMPLE_CYCLES
-    )
 
 
 def _signs(vectors: np.ndarray) -> np.ndarray:

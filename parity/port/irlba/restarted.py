@@ -14,6 +14,8 @@ from parity.port.base.random import RandomStream
 from parity.port.errors import InputError
 from parity.port.irlba.result import Matrix, Triplets
 
+TOL = 1e-5  # irlba's default
+SPARE_VECTORS = 7  # by default, work is nv and this many more
 # A new vector shorter than this is replaced by a random one, whatever the scale of the matrix.
 BREAKDOWN = np.finfo(float).eps ** 0.8
 

@@ -1,0 +1,80 @@
+"""The choice between the exact answer, which is quick, and R's own search, which may fall short."""
+
+import warnings
+
+import numpy as np
+from scipy import linalg
+
+from parity.port.base.random import RandomStream
+from parity.port.irlba.fast import fast_svd
+from parity.port.irlba.restarted import SPARE_VECTORS, TOL, Search, restarted_svd
+from parity.port.irlba.result import Matrix, Triplets
+
+TINY = 6  # with a side shorter than this, irlba calls svd and draws nothing
+_AMPLE_CYCLES = 500
+_QUICK = 100_000  # numbers in the matrix and the two bases, up to which R's search is instant
+_FOLLOWABLE_TIE = 16  # beyond this many copies, how many of them R finds is down to rounding
+
+
+def find_triplets(
+    matrix: Matrix, start: np.ndarray | None, search: Search, stream: RandomStream
+) -> Triplets:
+    """What R's irlba finds, taking its draws from `stream`."""
+    k = search.k
+    if min(matrix.shape) < TINY:
+        dense = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
+        u, d, vt = linalg.svd(dense, full_matrices=False)
+        return d[:k], u[:, :k], vt[:k].T
+    if start is not None:
+        return restarted_svd(matrix, start, search, stream)
+    start = stream.normals(matrix.shape[1])
+    # R draws again if it runs out of distinct values, and a restart can drop some from its reach.
+    distinct = search.work + SPARE_VECTORS
+    exact = fast_svd(matrix, k, distinct) if _is_set_to_converge(search) else None
+    if exact is None:
+        return restarted_svd(matrix, start, search, stream)
+    if matrix.size + sum(matrix.shape) * search.work > _QUICK:
+        copies = _largest_doubtful_tie(exact[0])
+        if copies > _FOLLOWABLE_TIE:
+            _warn(f"{copies} singular values are tied. All are returned, but R may miss some.")
+        if not 0 < copies <= _FOLLOWABLE_TIE:
+            return exact
+    followed = restarted_svd(matrix, start, search, stream)
+    if not np.allclose(followed[0], exact[0], rtol=10 * TOL, atol=0):
+        _warn("irlba stopped before it had found all the largest values, as it does in R.")
+    return exact if _has_arrived(matrix, followed, exact[0]) else followed
+
+
+def _is_set_to_converge(search: Search) -> bool:
+    return (
+        max(search.tol, search.svtol) <= TOL
+        and search.work >= search.k + SPARE_VECTORS
+        and search.maxit >= _AMPLE_CYCLES
+    )
+
+
+def _largest_doubtful_tie(d: np.ndarray) -> int:
+    """The size of the largest tie of which R may miss a copy, or 0 if there is none.
+
+    One start vector holds one copy. Each other one has to grow out of rounding error, at the rate
+    of a Chebyshev polynomial, while R works on the values below: a step for each, at the least.
+    """
+    gaps = np.append(-np.diff(d) / d[0], np.inf)
+    tied = gaps <= TOL / 10
+    lasts = np.flatnonzero(~tied)
+    copies = np.diff(lasts, prepend=-1)
+    needed = np.where(tied, -np.log(gaps.clip(np.finfo(float).eps, 1)), 0)
+    growth = (len(d) - 1 - lasts) * 2 * np.arccosh(d[lasts] / d[-1])
+    doubtful = growth < np.add.reduceat(needed, lasts + 1 - copies)
+    return int(copies[doubtful].max(initial=0))
+
+
+def _has_arrived(matrix: Matrix, triplets: Triplets, exact_values: np.ndarray) -> bool:
+    """irlba can stop short: it counts converged triplets, whether or not they are the largest."""
+    d, u, v = triplets
+    residuals = np.linalg.norm(matrix.T @ u - v * d, axis=0)
+    return np.allclose(d, exact_values, rtol=1e-7, atol=0) and residuals.max() <= TOL * d[0]
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, RuntimeWarning, stacklevel=4)
