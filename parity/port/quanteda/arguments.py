@@ -12,13 +12,20 @@ from parity.port.errors import InputError, UnsupportedError
 
 def as_strings(values: str | Iterable[str], name: str) -> list[str]:
     """One string or several, as a list."""
-    if isinstance(values, str):
-        return [values]
-    strings = list(values) if isinstance(values, Iterable) else [values]
+    strings = (
+        list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    )
     for value in strings:
         if not isinstance(value, str):
             raise InputError(f"{name} must hold strings, not {value!r}.")
     return strings
+
+
+def as_r_string(value: Any, name: str) -> str:
+    """One string that R could hold. The port counts on there being no NUL in a token."""
+    if not isinstance(value, str) or "\0" in value:
+        raise InputError(f"{name} must be a string without NUL, not {value!r}.")
+    return value
 
 
 def as_number(value: Any, name: str, low: float = -math.inf, high: float = math.inf) -> float:

@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 
 from parity.port.jit import inline, kernel
+from parity.port.quanteda.coded import Coded, offsets_of
 from parity.port.quanteda.unicode import ranges
 
 _JOINS_BACK, _JOINS_FORWARD = 1, 2
@@ -19,7 +20,7 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class ChunkCache:
-    """Numbers the distinct chunks of the texts that it is given, by first appearance."""
+    """Texts as sequences of their distinct chunks, which are numbered by first appearance."""
 
     def __init__(self, *, keep_spaces: bool) -> None:
         self._keep_spaces = keep_spaces
@@ -27,9 +28,10 @@ class ChunkCache:
         self._table = np.zeros((1, 2), np.uint64)
         self._pool = np.zeros(0, np.uint8)  # each distinct chunk, then a NUL
         self._pool_offsets = np.zeros(1, np.int64)
+        self._batches: list[tuple[np.ndarray, np.ndarray]] = []
 
-    def add(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-        """The number of each chunk in `texts`, and the offsets at which each text's start."""
+    def add(self, texts: Sequence[str]) -> None:
+        """Take in more texts. They hold no NUL."""
         data = np.frombuffer(b"\0".join([*map(str.encode, texts), b""]), np.uint8)
         bounds, keys = np.empty((len(data), 2), np.int64), np.empty(len(data), np.uint64)
         offsets = np.zeros(len(texts) + 1, np.int64)
@@ -41,11 +43,22 @@ class ChunkCache:
         self._count = _intern(
             data, bounds, keys, self._table, self._pool, self._pool_offsets, self._count, numbers
         )
-        return numbers, offsets
+        self._batches.append((numbers, offsets))
 
     def chunks(self) -> list[str]:
         """The distinct chunks so far."""
         return self._pool[: self._pool_offsets[self._count]].tobytes().decode().split("\0")[:-1]
+
+    def expand(self, by_chunk: Coded) -> Coded:
+        """Every text's tokens, given those of each distinct chunk."""
+        lengths = [np.empty(len(offsets) - 1, np.int64) for _, offsets in self._batches]
+        for (numbers, offsets), part in zip(self._batches, lengths, strict=True):
+            _count_tokens(numbers, offsets, by_chunk.offsets, part)
+        starts = offsets_of(np.array([part.sum() for part in lengths], np.int64))
+        codes = np.empty(starts[-1], np.int32)
+        for (numbers, _), start in zip(self._batches, starts, strict=False):
+            _copy_tokens(numbers, by_chunk.offsets, by_chunk.codes, codes[start:])
+        return Coded(by_chunk.strings, codes, offsets_of(np.concatenate([starts[:0], *lengths])))
 
     def _make_room_in_table(self, entries: int) -> None:
         if 3 * entries > 2 * len(self._table):
@@ -112,13 +125,13 @@ def _is_joined(data: np.ndarray, joiners: np.ndarray, start: int, end: int) -> b
 
 
 @inline
-def _key(data: np.ndarray, start: int, end: int) -> np.uint64:
-    """A short chunk's own bytes, or a longer one's hash."""
+def _append(key: np.uint64, byte: int) -> np.uint64:
+    return (key << np.uint64(8)) | np.uint64(byte)
+
+
+@inline
+def _hash(data: np.ndarray, start: int, end: int) -> np.uint64:
     key = np.uint64(0)
-    if end - start <= _KEY_BYTES:
-        for at in range(start, end):
-            key = (key << np.uint64(8)) | np.uint64(data[at])
-        return key
     for at in range(start, end):
         key = (key ^ (key >> np.uint64(29)) ^ np.uint64(data[at])) * _MIXER
     return key | _HASHED
@@ -133,29 +146,36 @@ def _cut(
     keys: np.ndarray,
     offsets: np.ndarray,
 ) -> int:
-    """Find the chunks of NUL-terminated texts, and count them."""
+    """Find the chunks of NUL-terminated texts, and count them.
+
+    A chunk's key is its own bytes if they fit, and otherwise their hash.
+    """
     found = start = at = text = 0
     while at < len(data):
+        word_start, key = at, np.uint64(0)
         while data[at] > 32 or not (data[at] == 0 or _is_space(data[at])):
+            key = _append(key, data[at])
             at += 1
-        end = at
+        end, spaces = at, np.uint64(0)
         while _is_space(data[at]):
+            spaces = _append(spaces, data[at])
             at += 1
         if at > end and _is_joined(data, joiners, end, at):
             continue
         if end > start:
             bounds[found, 0], bounds[found, 1] = start, end
+            fits = start == word_start and end - start <= _KEY_BYTES
+            keys[found] = key if fits else _hash(data, start, end)
             found += 1
         if keep_spaces and at > end:
             bounds[found, 0], bounds[found, 1] = end, at
+            keys[found] = spaces if at - end <= _KEY_BYTES else _hash(data, end, at)
             found += 1
         if data[at] == 0:
             at += 1
             text += 1
             offsets[text] = found
         start = at
-    for i in range(found):
-        keys[i] = _key(data, bounds[i, 0], bounds[i, 1])
     return found
 
 
@@ -185,7 +205,13 @@ def _intern(
     numbers: np.ndarray,
 ) -> int:
     """Look each chunk up, adding those that are new; return how many are now known."""
+    for i in range(len(numbers)):  # no branch here waits on memory, so the table's reads overlap
+        slot = _first_slot(keys[i], len(table))
+        is_known = (table[slot, _KEY] == keys[i]) & (keys[i] < _HASHED)
+        numbers[i] = (np.int64(table[slot, _NUMBER]) + 1) * is_known - 1
     for i in range(len(numbers)):
+        if numbers[i] >= 0:
+            continue
         key, start, end = keys[i], bounds[i, 0], bounds[i, 1]
         slot = _first_slot(key, len(table))
         while table[slot, _KEY] != 0:
@@ -216,3 +242,25 @@ def _move_entries(table: np.ndarray, larger: np.ndarray) -> None:
             while larger[slot, _KEY] != 0:
                 slot = (slot + 1) & (len(larger) - 1)
             larger[slot, _KEY], larger[slot, _NUMBER] = key, table[old, _NUMBER]
+
+
+@kernel
+def _count_tokens(
+    numbers: np.ndarray, text_offsets: np.ndarray, chunk_offsets: np.ndarray, lengths: np.ndarray
+) -> None:
+    for text in range(len(lengths)):
+        length = 0
+        for i in range(text_offsets[text], text_offsets[text + 1]):
+            length += chunk_offsets[numbers[i] + 1] - chunk_offsets[numbers[i]]
+        lengths[text] = length
+
+
+@kernel
+def _copy_tokens(
+    numbers: np.ndarray, chunk_offsets: np.ndarray, chunk_codes: np.ndarray, codes: np.ndarray
+) -> None:
+    at = 0
+    for number in numbers:
+        for i in range(chunk_offsets[number], chunk_offsets[number + 1]):
+            codes[at] = chunk_codes[i]
+            at += 1

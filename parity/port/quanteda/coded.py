@@ -49,7 +49,7 @@ class Coded:
         """Give each type a new string. Those that become equal are merged."""
         vocabulary = Vocabulary()
         new_code = vocabulary.encode(strings)
-        return Coded(vocabulary.strings, new_code.take(self.codes), self.offsets)
+        return Coded(vocabulary.strings, new_code[self.codes], self.offsets)
 
     def without(self, dropped: np.ndarray, padding: bool = False) -> "Coded":
         """Drop the tokens marked in `dropped`, or turn them into pads."""
@@ -67,7 +67,7 @@ class Coded:
         order = np.argsort(first)[: np.count_nonzero(first < never)]
         new_code = np.zeros(len(self.strings), np.int32)
         new_code[order] = np.arange(len(order))
-        return Coded(take(self.strings, order), new_code.take(self.codes), self.offsets)
+        return Coded(take(self.strings, order), new_code[self.codes], self.offsets)
 
     def taken(self, lists: np.ndarray) -> "Coded":
         """The lists at these positions, which may repeat."""
@@ -78,18 +78,10 @@ class Coded:
         sources += np.arange(len(sources))
         return Coded(self.strings, self.codes.take(sources), offsets)
 
-    def concatenated(self, blocks: Iterable[tuple[np.ndarray, np.ndarray]]) -> "Coded":
-        """New lists, each made by joining some of these.
-
-        A block holds the positions of the lists to join, and the offsets at which each new list
-        starts among them.
-        """
-        codes, lengths = [self.codes[:0]], [self.offsets[:0]]
-        for lists, offsets in blocks:
-            parts = self.taken(lists)
-            codes.append(parts.codes)
-            lengths.append(np.diff(parts.offsets[offsets]))
-        return Coded(self.strings, np.concatenate(codes), offsets_of(np.concatenate(lengths)))
+    def joined(self, lists: np.ndarray, offsets: np.ndarray) -> "Coded":
+        """New list i joins those at the positions ``lists[offsets[i]:offsets[i + 1]]``."""
+        parts = self.taken(lists)
+        return Coded(self.strings, parts.codes, parts.offsets[offsets])
 
 
 def offsets_of(lengths: np.ndarray) -> np.ndarray:

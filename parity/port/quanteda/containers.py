@@ -27,11 +27,18 @@ class Tokens:
     documents: list[str]
     concatenator: str = "_"
     ngram: tuple[int, ...] = (1,)
+    blank_type: bool = False
+    """R lists "" as a type when an object's only type is removed, and dfm() gives it a column."""
 
     @property
     def types(self) -> list[str]:
         """The distinct tokens in order of first appearance, without the pad."""
-        return self.coded.strings[1:]
+        return [""] if self.blank_type else self.coded.strings[1:]
+
+    def recoded(self, coded: Coded) -> "Tokens":
+        """These tokens after a change that leaves `coded`."""
+        emptied = len(coded.strings) == 1 and len(self.coded.strings) + self.blank_type == 2
+        return replace(self, coded=coded, blank_type=emptied)
 
     def to_list(self) -> list[list[str]]:
         """Each document's tokens."""
@@ -53,7 +60,7 @@ class Tokens:
         if len(np.unique(positions)) < len(positions):
             raise InputError("A document can be chosen only once: its name must stay unique.")
         chosen = self.coded.taken(positions).compacted()
-        return replace(self, coded=chosen, documents=take(self.documents, positions))
+        return replace(self.recoded(chosen), documents=take(self.documents, positions))
 
     def _position(self, key: Any) -> int:
         return self._positions[key] if isinstance(key, str) else range(len(self))[key]

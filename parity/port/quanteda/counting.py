@@ -24,7 +24,8 @@ def dfm(x: Tokens, tolower: bool = True, remove_padding: bool = False) -> Dfm:
     coded = (tokens_tolower(x) if tolower else x).coded
     index = sparse.get_index_dtype(maxval=len(coded.codes))
     ones = np.ones(len(coded.codes), index)
-    shape = (len(coded), len(coded.strings))
+    strings = [*coded.strings, ""] if x.blank_type else coded.strings
+    shape = (len(coded), len(strings))
     counts = sparse.csr_array((ones, coded.codes, coded.offsets.astype(index)), shape).tocsc()
     counts.sum_duplicates()
     first = PAD + int(remove_padding or counts.indptr[PAD + 1] == 0)
@@ -35,7 +36,7 @@ def dfm(x: Tokens, tolower: bool = True, remove_padding: bool = False) -> Dfm:
         counts.indptr[first:] - start,
     )
     matrix = sparse.csc_array(parts, (shape[0], shape[1] - first))
-    return Dfm(matrix, x.documents, coded.strings[first:])
+    return Dfm(matrix, x.documents, strings[first:])
 
 
 def dfm_match(x: Dfm, features: str | Iterable[str]) -> Dfm:

@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from parity.port.errors import InputError
-from parity.port.quanteda.arguments import as_integers, refuse_given, require_kind
+from parity.port.quanteda.arguments import as_integers, as_r_string, refuse_given, require_kind
 from parity.port.quanteda.coded import PAD, Coded, offsets_of, take
 from parity.port.quanteda.containers import Tokens
 
@@ -27,9 +26,7 @@ def tokens_ngrams(
     require_kind(x, Tokens)
     refuse_given(apply_if=apply_if)
     sizes, skips = as_integers(n, "n", 1), as_integers(skip, "skip", 0)
-    glue = x.concatenator if concatenator is None else concatenator
-    if not isinstance(glue, str):
-        raise InputError(f"concatenator must be a string, not {glue!r}.")
+    glue = x.concatenator if concatenator is None else as_r_string(concatenator, "concatenator")
     if sizes == [1] and skips == [0]:
         return x
     strings, by_size = _grow(x.coded, set(sizes), skips, glue)
@@ -37,9 +34,9 @@ def tokens_ngrams(
     lengths = np.array([by_size[size][1] for size in sizes])
     size_by_size = Coded(strings, codes, offsets_of(lengths.ravel()))
     by_document = np.arange(lengths.size).reshape(lengths.shape).ravel("F")
-    coded = size_by_size.concatenated([(by_document, np.arange(len(x) + 1) * len(sizes))])
+    coded = size_by_size.joined(by_document, np.arange(len(x) + 1) * len(sizes))
     coded = coded.renamed(strings).compacted()  # "a_b" and a joined to b are one type
-    return replace(x, coded=coded, concatenator=glue, ngram=tuple(sizes))
+    return replace(x, coded=coded, concatenator=glue, ngram=tuple(sizes), blank_type=False)
 
 
 def _grow(

@@ -8,6 +8,7 @@ import icu
 import numpy as np
 
 from parity.port.errors import UnsupportedError, require_choice
+from parity.port.quanteda.arguments import as_r_string
 from parity.port.quanteda.unicode import change_each, lower, nfc
 
 _WILDCARD = re.compile("[*?]")
@@ -23,6 +24,7 @@ def match_types(
     def comparable(text: str) -> str:
         return lower(nfc(text)) if case_insensitive else nfc(text)
 
+    patterns = [as_r_string(pattern, "pattern") for pattern in patterns]
     keys = change_each(strings, comparable)
     literals: set[str] = set()
     by_wildcard: dict[tuple[str, bool, int], set[str]] = defaultdict(set)

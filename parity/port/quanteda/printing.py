@@ -1,14 +1,12 @@
 """Printouts laid out as R's are."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 
-import icu
 import numpy as np
 from scipy import sparse
 
-_LINE_WIDTH = 80
-_DIGITS = 7
+from parity.port.base.formatting import LINE_WIDTH, format_numbers, pad, table_lines, text_width
+
 _SHOWN_DOCUMENTS, _SHOWN_TOKENS, _SHOWN_FEATURES = 6, 12, 10
 _ESCAPES = {"\a": r"\a", "\b": r"\b", "\t": r"\t", "\n": r"\n", "\v": r"\v", "\f": r"\f"}
 _ESCAPES |= {"\r": r"\r", "\\": r"\\"}
@@ -31,7 +29,7 @@ def format_dfm(matrix: sparse.csc_array, documents: Sequence[str], features: Seq
     lines = [f"Document-feature matrix of: {size} ({sparsity} sparse) and 0 docvars."]
     if cells:
         corner = matrix[:, :_SHOWN_FEATURES][:_SHOWN_DOCUMENTS].toarray()
-        lines += _table_lines(corner, documents[:_SHOWN_DOCUMENTS], features[:_SHOWN_FEATURES])
+        lines += _corner_lines(corner, documents[:_SHOWN_DOCUMENTS], features[:_SHOWN_FEATURES])
     return "\n".join(lines + _left_out(len(documents), len(features)))
 
 
@@ -61,65 +59,32 @@ def _vector_lines(strings: list[str]) -> Iterator[str]:
         yield "character(0)"
         return
     quoted = ['"' + _escaped(string).replace('"', r"\"") + '"' for string in strings]
-    width = max(map(_width, quoted))
+    width = max(map(text_width, quoted))
     label_width = len(f"[{len(quoted)}]")
-    per_line = max(1, (_LINE_WIDTH - label_width) // (width + 1))
+    per_line = max(1, (LINE_WIDTH - label_width) // (width + 1))
     for start in range(0, len(quoted), per_line):
-        cells = (cell + _gap(cell, width) for cell in quoted[start : start + per_line])
+        cells = (pad(cell, width) for cell in quoted[start : start + per_line])
         yield " ".join([f"[{start + 1}]".rjust(label_width), *cells])
 
 
-def _table_lines(values: np.ndarray, rows: Sequence[str], columns: Sequence[str]) -> Iterator[str]:
-    labels = ["docs", *("  " + _escaped(row) for row in rows)]
-    label_width = max(map(_width, labels))
-    blocks: list[list[list[str]]] = []
-    used = _LINE_WIDTH
-    for name, column in zip(columns, values.T.tolist(), strict=True):
-        cells = [_escaped(name), *_numbers(column)]
-        width = max(map(_width, cells))
-        if used + width + 1 > _LINE_WIDTH:
-            blocks.append([[label + _gap(label, label_width) for label in labels]])
-            used = label_width
-        blocks[-1].append([_gap(cell, width) + cell for cell in cells])
-        used += width + 1
-    for block in blocks:
-        yield " " * label_width + "features"
-        yield from map(" ".join, zip(*block, strict=True))
+def _corner_lines(values: np.ndarray, rows: Sequence[str], columns: Sequence[str]) -> Iterator[str]:
+    stub = ["docs", *("  " + _escaped(row) for row in rows)]
+    cells = [[_escaped(name), *_numbers(v)] for name, v in zip(columns, values.T, strict=True)]
+    for position, line in enumerate(table_lines(stub, cells)):
+        if position % len(stub) == 0:
+            yield pad("", max(map(text_width, stub))) + "features"
+        yield line
 
 
-def _numbers(column: list[float]) -> list[str]:
-    """The fewest decimals that show every value to seven digits. A zero stays a bare 0."""
-    decimals = 0
-    for value in filter(math.isfinite, column):
-        digits, exponent = f"{value:.{_DIGITS - 1}e}".split("e")
-        decimals = max(decimals, len(digits.partition(".")[2].rstrip("0")) - int(exponent))
-    zero = "0" + " " * (decimals + (decimals > 0))
-    cells = (f"{value:.{decimals}f}" if value else zero for value in column)
-    return [cell.replace("nan", "NaN").replace("inf", "Inf") for cell in cells]
+def _numbers(column: np.ndarray) -> list[str]:
+    """A zero is a bare 0, in the place of the units."""
+    cells = format_numbers(column)
+    return [
+        cell if value else "0".ljust(len(cell)) for cell, value in zip(cells, column, strict=True)
+    ]
 
 
 def _escaped(string: str) -> str:
     return "".join(
         _ESCAPES.get(char) or (f"\\{ord(char):03o}" if char < " " else char) for char in string
     )
-
-
-def _width(string: str) -> int:
-    return sum(map(_char_width, string))
-
-
-def _char_width(char: str) -> int:
-    category = icu.UCharCategory
-    if icu.Char.charType(char) in (
-        category.NON_SPACING_MARK,
-        category.ENCLOSING_MARK,
-        category.FORMAT_CHAR,
-    ):
-        return 0
-    full_width, wide = 3, 5  # values of ICU's UEastAsianWidth
-    width = icu.Char.getIntPropertyValue(char, icu.UProperty.EAST_ASIAN_WIDTH)
-    return 2 if width in (full_width, wide) else 1
-
-
-def _gap(string: str, width: int) -> str:
-    return " " * (width - _width(string))

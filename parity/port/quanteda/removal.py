@@ -46,7 +46,7 @@ def _matches(coded: Coded, pattern: re.Pattern[str]) -> np.ndarray:
     strings = coded.strings
     matched = np.zeros(len(strings), bool)
     matched[list(compress(range(len(strings)), map(pattern.fullmatch, strings)))] = True
-    return matched.take(coded.codes)
+    return matched[coded.codes]
 
 
 def _with_plain_punctuation(text: str) -> str:

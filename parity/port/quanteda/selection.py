@@ -1,12 +1,11 @@
 """Keeping or removing the tokens that match a pattern."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
-from parity.port.errors import InputError
+from parity.port.errors import InputError, UnsupportedError
 from parity.port.quanteda.arguments import (
     as_integers,
     as_number,
@@ -19,10 +18,12 @@ from parity.port.quanteda.coded import PAD, offsets_of
 from parity.port.quanteda.containers import Tokens
 from parity.port.quanteda.patterns import match_types
 
+Patterns = str | Iterable[str] | None
+
 
 def tokens_select(
     x: Tokens,
-    pattern: str | Iterable[str] | None = None,
+    pattern: Patterns = None,
     selection: str = "keep",
     valuetype: str = "glob",
     case_insensitive: bool = True,
@@ -43,31 +44,33 @@ def tokens_select(
     require_kind(x, Tokens)
     require_one_of("selection", selection, ("keep", "remove"))
     refuse_given(startpos=startpos, endpos=endpos, apply_if=apply_if)
-    if isinstance(pattern, dict):
-        refuse_given(**{"A dictionary as pattern": pattern})
+    if isinstance(pattern, Mapping):
+        raise UnsupportedError("A dictionary as pattern is not supported; pass its words.")
     reach = as_integers(window, "window", 0)
     if len(reach) > 2:
         raise InputError("window must be one number, or two: before and after.")
     keep, strings = selection == "keep", x.coded.strings
-    patterns = as_strings(["*"] * keep if pattern is None else pattern, "pattern")
+    patterns = [] if pattern is None else as_strings(pattern, "pattern")
     matched = match_types(strings, patterns, valuetype, case_insensitive)
+    if pattern is None:
+        matched[PAD + 1 :] = keep
     if min_nchar is not None or max_nchar is not None:
         misfit = _misfits(strings, min_nchar, max_nchar)
         matched = matched & ~misfit if keep else matched | misfit
-    chosen = matched.take(x.coded.codes)
+    chosen = matched[x.coded.codes]
     if any(reach):
         chosen = _widened(chosen, x.coded.offsets, reach[0], reach[-1])
-    return replace(x, coded=x.coded.without(~chosen if keep else chosen, padding).compacted())
+    return x.recoded(x.coded.without(~chosen if keep else chosen, padding).compacted())
 
 
-def _with_selection(selection: str, summary: str) -> partial[Tokens]:
-    shortcut = partial(tokens_select, selection=selection)
-    shortcut.__doc__ = f"{summary} The other arguments are those of `tokens_select`."
-    return shortcut
+def tokens_keep(x: Tokens, pattern: Patterns = None, *args: Any, **options: Any) -> Tokens:
+    """`tokens_select`, which takes the other arguments, keeping what matches."""
+    return tokens_select(x, pattern, "keep", *args, **options)
 
 
-tokens_keep = _with_selection("keep", "Keep only the tokens that match.")
-tokens_remove = _with_selection("remove", "Remove the tokens that match.")
+def tokens_remove(x: Tokens, pattern: Patterns = None, *args: Any, **options: Any) -> Tokens:
+    """`tokens_select`, which takes the other arguments, removing what matches."""
+    return tokens_select(x, pattern, "remove", *args, **options)
 
 
 def _misfits(strings: list[str], min_nchar: int | None, max_nchar: int | None) -> np.ndarray:

@@ -37,8 +37,9 @@ class StandIns:
             text = "".join([*pieces, text[done:]])
         if text.isascii():
             return text
+        exposed = not text.startswith(BYTE_ORDER_MARK)  # stringi strips a mark that comes to lead
         text = _accented_space().sub("", _VARIATION_SELECTOR.sub("", text))
-        return text.removeprefix(BYTE_ORDER_MARK) if text[:1] == BYTE_ORDER_MARK else text
+        return text.removeprefix(BYTE_ORDER_MARK) if exposed else text
 
     def hide_hyphens(self, text: str) -> str:
         if self._split_hyphens:

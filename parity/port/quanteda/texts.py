@@ -14,7 +14,8 @@ from parity.port.quanteda.arguments import as_strings
 from parity.port.quanteda.spans import CLOSE, OPEN
 from parity.port.quanteda.unicode import BYTE_ORDER_MARK, nfc
 
-_UNUSABLE = re.compile(f"[\0\ud800-\udfff{OPEN}{CLOSE}]")
+# In R a text passes through three stringi functions, and each strips one.
+_LEADING_MARKS = re.compile(f"^{BYTE_ORDER_MARK}{{1,3}}")
 
 
 def named_texts(x: Any) -> tuple[list[str], list[str]]:
@@ -62,11 +63,25 @@ def _as_text(values: list[Any]) -> list[str]:
 
 
 def _cleaned(name: str, text: str) -> str:
-    if found := _UNUSABLE.search(text):
-        where = f"Document {name!r} holds U+{ord(found[0]):04X}"
-        if found[0] in (OPEN, CLOSE):
-            raise UnsupportedError(f"{where}, which quanteda keeps for its own use; remove it.")
-        raise InputError(f"{where}, which no R string can; check the encoding, or remove it.")
-    for _ in range(3):  # in R the text passes through three stringi functions, and each strips one
-        text = text.removeprefix(BYTE_ORDER_MARK)
-    return nfc(text).replace("\r\n", "\n").replace("\r", "\n")
+    if OPEN in text or CLOSE in text:
+        raise UnsupportedError(
+            f"Document {name!r} holds U+E001 or U+E002, which quanteda keeps for its own use; "
+            "remove them."
+        )
+    if not _fits_r(text):
+        raise InputError(
+            f"Document {name!r} holds a NUL or a lone surrogate, which no R string can; "
+            "check the encoding that it was read with."
+        )
+    if text[0] == BYTE_ORDER_MARK:
+        text = _LEADING_MARKS.sub("", text)
+    text = nfc(text)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _fits_r(text: str) -> bool:
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    return "\0" not in text

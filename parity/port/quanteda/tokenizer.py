@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from parity.port.errors import InputError, UnsupportedError, require_choice
+from parity.port.errors import UnsupportedError, require_choice
+from parity.port.quanteda.arguments import as_r_string
 from parity.port.quanteda.breaks import word3_segmenter, word4_segmenter
 from parity.port.quanteda.chunks import ChunkCache, batches
 from parity.port.quanteda.coded import Coded, Vocabulary, offsets_of
@@ -55,8 +56,7 @@ def tokens(
     removed punctuation, symbols, numbers and URLs.
     """
     require_choice("what", what, ("word", "word4", "word3", "word2"))
-    if not isinstance(concatenator, str):
-        raise InputError(f"concatenator must be a string, not {concatenator!r}.")
+    concatenator = as_r_string(concatenator, "concatenator")
     removal = Removal(
         punct=remove_punct,
         symbols=remove_symbols,
@@ -73,7 +73,7 @@ def tokens(
         if split_tags:
             raise UnsupportedError("split_tags works only on texts, not on tokens.")
         coded = _cut_at_dashes(x.coded) if split_hyphens else x.coded
-        return replace(x, coded=removal.apply(coded).compacted(), concatenator=concatenator)
+        return _cleaned(replace(x, coded=coded, concatenator=concatenator), removal)
 
     names, texts = named_texts(x)
     if older:
@@ -82,9 +82,15 @@ def tokens(
         split = partial(_split_word3, stand_ins)
     else:
         split = partial(_split_word4, split_hyphens, split_tags, split_elisions)
-    if sum(map(len, texts)) < CACHE_FROM:
-        return Tokens(removal.apply(split(texts)).compacted(), names, concatenator)
-    return Tokens(_split_by_chunks(texts, split, removal), names, concatenator)
+    if sum(map(len, texts)) >= CACHE_FROM:
+        coded = _split_by_chunks(texts, split, removal)
+        if len(coded.strings) > 1:  # otherwise `blank_type` depends on what the cache passed over
+            return Tokens(coded, names, concatenator)
+    return _cleaned(Tokens(split(texts).compacted(), names, concatenator), removal)
+
+
+def _cleaned(x: Tokens, removal: Removal) -> Tokens:
+    return x.recoded(removal.apply(x.coded).compacted())
 
 
 def _split_word4(
@@ -133,7 +139,8 @@ def _split_by_chunks(
 ) -> Coded:
     """The same tokens, from splitting only the distinct chunks that are not plain words."""
     cache = ChunkCache(keep_spaces=not removal.separators)
-    blocks = [cache.add(batch) for batch in batches(texts, BATCH)]
+    for batch in batches(texts, BATCH):
+        cache.add(batch)
     chunks = cache.chunks()
     is_word = np.fromiter(map(str.isalpha, chunks), bool, len(chunks))
     is_word &= np.fromiter(map(str.isascii, chunks), bool, len(chunks))
@@ -149,7 +156,7 @@ def _split_by_chunks(
     )
     place = np.where(is_word, np.cumsum(is_word), words + np.cumsum(~is_word)) - 1
     # Chunks are in order of first appearance, so types ordered by chunk are too.
-    return words_first.taken(place).compacted().concatenated(blocks)
+    return cache.expand(words_first.taken(place).compacted())
 
 
 def _cut_at_dashes(coded: Coded) -> Coded:
@@ -157,4 +164,4 @@ def _cut_at_dashes(coded: Coded) -> Coded:
     vocabulary = Vocabulary()
     codes = vocabulary.encode([piece for parts in pieces for piece in parts])
     by_type = Coded(vocabulary.strings, codes, offsets_of(np.array(list(map(len, pieces)))))
-    return by_type.concatenated([(coded.codes, coded.offsets)])
+    return by_type.joined(coded.codes, coded.offsets)

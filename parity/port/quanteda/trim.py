@@ -1,10 +1,13 @@
 """Dropping features that are too rare or too common."""
 
 import math
+import operator
+import warnings
 from dataclasses import replace
 
 import numpy as np
 
+from parity.port.base.extended import extended_sum
 from parity.port.errors import InputError
 from parity.port.quanteda.arguments import as_number, require_kind, require_one_of
 from parity.port.quanteda.coded import take
@@ -39,12 +42,25 @@ def dfm_trim(
             raise InputError("Give max_docfreq or sparsity, not both.")
         min_docfreq, docfreq_type = 1 - as_number(sparsity, "sparsity", 0, 1), "prop"
     totals = np.bincount(cell_columns(x.matrix), x.matrix.data, len(x.features))
-    grand_total = float(np.cumsum(totals, dtype=np.longdouble)[-1])  # as R's sum() adds
+    if np.isnan(totals).any():
+        raise InputError("x holds NaN, so its features have no totals; trim before weighting.")
+    grand_total = extended_sum(totals)
     kept = _within(totals, "termfreq", min_termfreq, max_termfreq, termfreq_type, grand_total)
     spread = documents_with(x.matrix, 0)
     kept &= _within(spread, "docfreq", min_docfreq, max_docfreq, docfreq_type, len(x.documents))
-    columns = np.flatnonzero(kept)
+    columns = _pad_first(x.features, kept)
     return replace(x, matrix=x.matrix[:, columns], features=take(x.features, columns))
+
+
+def _pad_first(features: list[str], kept: np.ndarray) -> np.ndarray:
+    """dfm_trim() keeps a pad by keeping the first column, where dfm() puts it."""
+    is_pad = np.fromiter(map(operator.not_, features), bool, len(features))
+    columns = np.flatnonzero(kept & ~is_pad)
+    if not np.any(kept & is_pad):
+        return columns
+    if not is_pad[0]:
+        warnings.warn("As in R, the first column is kept in place of a later pad.", stacklevel=3)
+    return np.append(0, columns)
 
 
 def _within(

@@ -6,6 +6,7 @@ from functools import cache
 import icu
 
 BYTE_ORDER_MARK = "\ufeff"
+_NFC = icu.Normalizer2.getNFCInstance()
 
 
 @cache
@@ -25,7 +26,7 @@ def char_class(pattern: str) -> str:
 
 def nfc(text: str) -> str:
     """Normalization form C."""
-    return text if text.isascii() else icu.Normalizer2.getNFCInstance().normalize(text)
+    return text if text.isascii() else _NFC.normalize(text)
 
 
 def lower(text: str) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from parity.port.base.extended import NA_REAL
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.quanteda.arguments import as_number, as_strings, require_kind, require_one_of
 from parity.port.quanteda.containers import Dfm
@@ -61,7 +62,8 @@ def docfreq(
     """For each feature, the number d of the N documents in which it exceeds `threshold`.
 
     "inverse" is log(smoothing + N / (k + d)), and "inversemax" has the largest d in place of N.
-    "inverseprob" is max(0, log((N - d) / (k + d))), and "unary" is 1.
+    "inverseprob" is max(0, log((N - d) / (k + d))), and "unary" is 1. As in R, these take no
+    notice of `threshold`.
     """
     require_kind(x, Dfm)
     values = _document_weights(x.matrix, scheme, base, smoothing, k, threshold)
@@ -91,40 +93,55 @@ def cell_columns(matrix: sparse.csc_array) -> np.ndarray:
 
 
 def documents_with(matrix: sparse.csc_array, threshold: float) -> np.ndarray:
-    """How many cells of each column exceed `threshold`."""
-    return np.bincount(cell_columns(matrix)[matrix.data > threshold], minlength=matrix.shape[1])
+    """How many cells of each column exceed `threshold`; NaN for a column that holds NaN."""
+    counts = np.bincount(cell_columns(matrix), _exceeds(matrix.data, threshold), matrix.shape[1])
+    return counts if np.isnan(counts).any() else counts.astype(np.int64)
+
+
+def _exceeds(cells: np.ndarray, threshold: float) -> np.ndarray:
+    return np.where(np.isnan(cells), cells, cells > threshold)
 
 
 def _term_weights(matrix: sparse.csc_array, scheme: str, base: float, k: float) -> np.ndarray:
     cells, rows = matrix.data, matrix.indices
     if scheme == "boolean":
-        return (cells > 0).astype(float)
+        return _exceeds(cells, 0)
     if scheme == "logcount":
         weights = 1 + _log(cells, base)
         return np.where(np.isinf(weights), 0, weights)
     if scheme in ("propmax", "augmented"):
-        largest = np.full(matrix.shape[0], -np.inf)
-        np.maximum.at(largest, rows, cells)
-        return cells / largest[rows] if scheme == "propmax" else k + (1 - k) * cells / largest[rows]
+        largest = _row_maxima(matrix)[rows]
+        return cells / largest if scheme == "propmax" else k + (1 - k) * cells / largest
     totals = np.bincount(rows, cells, matrix.shape[0])
     if scheme == "prop":
         return cells / totals[rows]
-    means = totals / np.bincount(rows[cells > 0], minlength=matrix.shape[0])
+    means = totals / np.bincount(rows, _exceeds(cells, 0), matrix.shape[0])
     return (1 + _log(cells, base)) / (1 + _log(means, base))[rows]
+
+
+def _row_maxima(matrix: sparse.csc_array) -> np.ndarray:
+    """dfm_weight() lists no maximum for an empty row, so later rows get another's, or NA."""
+    largest = np.full(matrix.shape[0], -np.inf)
+    np.maximum.at(largest, matrix.indices, matrix.data)
+    filled = np.flatnonzero(np.bincount(matrix.indices))
+    if len(filled) and filled[-1] >= len(filled):
+        warnings.warn(
+            "As in R, documents after an empty one are scaled by the wrong maximum, or are NaN. "
+            "Leave out the empty documents first.",
+            stacklevel=4,
+        )
+    return np.append(largest[filled], np.full(len(largest) - len(filled), NA_REAL))
 
 
 def _document_weights(
     matrix: sparse.csc_array, scheme: str, base: float, smoothing: float, k: float, threshold: float
 ) -> np.ndarray:
     require_one_of("scheme", scheme, _DOCUMENT_SCHEMES)
-    base, smoothing, k = (
-        as_number(base, "base"),
-        as_number(smoothing, "smoothing", 0),
-        as_number(k, "k", 0),
-    )
-    having = documents_with(matrix, as_number(threshold, "threshold", 0))
+    base, threshold = as_number(base, "base"), as_number(threshold, "threshold", 0)
+    smoothing, k = as_number(smoothing, "smoothing", 0), as_number(k, "k", 0)
     if scheme == "count":
-        return having
+        return documents_with(matrix, threshold)
+    having = documents_with(matrix, 0)  # docfreq() applies its threshold to no other scheme
     if scheme == "unary":
         return np.ones(len(having))
     with np.errstate(all="ignore"):
