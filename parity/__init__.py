@@ -1,1 +1,5 @@
 """R text-classification pipelines in Python, and a harness that proves them equal."""
+
+from parity.checkpoints import checkpoint
+
+__all__ = ["checkpoint"]

@@ -1,6 +1,7 @@
 """Read and write the data subset of R's serialisation format (R Internals, section 1.8).
 
 Version 2, native binary. `r/plain.R` has removed everything but data before a value is sent.
+Recordings use the same format, with one type of our own for mostly-zero vectors.
 """
 
 import struct
@@ -12,6 +13,7 @@ from parity.errors import InputError, WorkerError
 from parity.harness.bridge.robject import NULL, MostlyZero, RObject
 
 _SYMBOL, _PAIRLIST, _CHAR, _STRINGS, _LIST, _NIL, _REFERENCE = 1, 2, 9, 16, 19, 254, 255
+_MOSTLY_ZERO = 200
 _NUMBERS = {
     10: ("logical", np.int32),
     13: ("integer", np.int32),
@@ -76,6 +78,13 @@ class _Reader:
         vector = MostlyZero(length, np.concatenate(positions), np.concatenate(values))
         return vector if 4 * len(vector.values) < length else vector.dense()
 
+    def _mostly_zero(self, count: int) -> MostlyZero:
+        (size,) = self._array(np.int64, 1)
+        positions = self._array(np.int64, count)
+        if np.any(np.diff(positions, prepend=-1, append=size) <= 0):
+            raise WorkerError("a sparse vector's positions are out of order")
+        return MostlyZero(int(size), positions, self._array(np.float64, count))
+
     def value(self) -> RObject:
         flags = self._int()
         code = flags & 0xFF
@@ -87,6 +96,8 @@ class _Reader:
             kind, data = "character", [self._string() for _ in range(length)]
         elif code == _LIST:
             kind, data = "list", [self.value() for _ in range(length)]
+        elif code == _MOSTLY_ZERO:
+            kind, data = "double", self._mostly_zero(length)
         elif code in _NUMBERS:
             kind, dtype = _NUMBERS[code]
             long = kind == "double" and length >= _SPARSE_FROM
@@ -100,30 +111,33 @@ class _Reader:
         return RObject(kind, data, attrs)
 
 
-def write(value: RObject) -> bytes:
-    """The bytes from which R's ``unserialize`` rebuilds the value."""
+def write(value: RObject, *, for_r: bool = True) -> bytes:
+    """The bytes from which `read` rebuilds the value, and R's ``unserialize`` too if `for_r`."""
     parts = [_HEADER]
-    _write_value(value, parts)
+    _write_value(value, parts, for_r)
     return b"".join(parts)
 
 
-def _write_value(value: RObject, parts: list[bytes]) -> None:
+def _write_value(value: RObject, parts: list[bytes], for_r: bool) -> None:
     if value.is_null:
         parts.append(_INT.pack(_NIL))
         return
-    code = _CODES[value.type]
+    code = _MOSTLY_ZERO if isinstance(value.data, MostlyZero) and not for_r else _CODES[value.type]
     flags = code | _IS_OBJECT * ("class" in value.attrs) | _HAS_ATTRIBUTES * bool(value.attrs)
-    parts.append(_PAIR.pack(flags, len(value)))
-    if code == _STRINGS:
+    parts.append(_PAIR.pack(flags, len(value.data.values if code == _MOSTLY_ZERO else value)))
+    if code == _MOSTLY_ZERO:
+        parts.append(np.insert(value.data.positions.astype(np.int64), 0, len(value)).tobytes())
+        parts.append(value.data.values.tobytes())
+    elif code == _STRINGS:
         parts.extend(map(_string_bytes, value.data))
     elif code == _LIST:
         for item in value.data:
-            _write_value(item, parts)
+            _write_value(item, parts, for_r)
     else:
         parts.append(value.array.astype(_NUMBERS[code][1], copy=False).tobytes())
     for name, attribute in value.attrs.items():
         parts.append(_PAIR.pack(_PAIRLIST | _HAS_TAG, _SYMBOL) + _string_bytes(name))
-        _write_value(attribute, parts)
+        _write_value(attribute, parts, for_r)
     if value.attrs:
         parts.append(_INT.pack(_NIL))
 

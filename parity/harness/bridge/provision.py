@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import os
+import re
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from parity.errors import RUnavailableError
+from parity.errors import InputError, RUnavailableError
 
 PINS = (
     "python=3.12",
@@ -34,7 +35,24 @@ PINS = (
     "icu=78.3",
     "libopenblas=0.3.34",
 )
+# For scripts older than quanteda 4. The pinned rpy2 does not start this R, so Rscript hosts it.
+QUANTEDA3_PINS = (
+    "r-base=4.4",
+    "r-quanteda=3.3.1",
+    "r-rcppparallel=5.1.9",
+    *(f"r-{name}" for name in ("caret", "irlba", "randomforest", "rpart", "e1071", "dosnow")),
+    *(f"r-{name}" for name in ("dplyr", "ggplot2", "lsa")),
+)
 _READY = "parity-ready"
+
+
+def with_packages(pins: Sequence[str], packages: Sequence[str]) -> tuple[str, ...]:
+    """Add R packages, named as in R (``SnowballC``) or on conda-forge (``r-snowballc=0.7.1``)."""
+    for package in packages:
+        if not re.fullmatch(r"[\w.-]+(=[\w.]+)?", package):
+            raise InputError(f"--r-package {package}: give a package's name, or NAME=VERSION.")
+    added = {f"r-{package.lower().removeprefix('r-')}" for package in packages}
+    return (*pins, *sorted(added - {pin.partition("=")[0] for pin in pins} - set(pins)))
 
 
 def cache_folder() -> Path:
@@ -69,10 +87,10 @@ def provision(pins: Sequence[str] = PINS, say: Callable[[str], None] = lambda _:
             try:
                 asyncio.run(_install(pins, prefix, say))
             except Exception as error:  # py-rattler's errors share no narrower base
-                reason = " ".join(str(error).split())
+                reason = " ".join(str(error).split())[:300]
                 raise RUnavailableError(
-                    f"Could not install R from conda-forge ({reason}). Check the network, "
-                    "or use --python-only, which needs no R."
+                    f"Could not install R from conda-forge ({reason}). Check the network; "
+                    "or use your own R with --r PATH, or no R with `parity run --python-only`."
                 ) from error
             (prefix / _READY).touch()
     return prefix

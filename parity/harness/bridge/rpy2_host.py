@@ -8,8 +8,9 @@ import sys
 
 def main() -> None:
     from rpy2 import rinterface
-    from rpy2.rinterface_lib import embedded
+    from rpy2.rinterface_lib import callbacks, embedded
 
+    callbacks.consolewrite_print = callbacks.consolewrite_warnerror = sys.stdout.write
     embedded.set_initoptions(("R", "--quiet", "--vanilla", "--no-echo", "--args", *sys.argv[2:]))
     rinterface.initr(interactive=False)
     rinterface.baseenv["sys.source"](sys.argv[1], rinterface.baseenv["new.env"]())

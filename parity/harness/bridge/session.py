@@ -1,6 +1,5 @@
-"""A live R, hosted by rpy2 in a child process."""
+"""A live R, in a child process."""
 
-import os
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,36 +9,38 @@ from typing import Any, Self
 from parity.errors import RError, RUnavailableError, WorkerError
 from parity.harness.bridge import codec
 from parity.harness.bridge.child import Child
-from parity.harness.bridge.provision import provision
+from parity.harness.bridge.installation import Installation, provisioned
 from parity.harness.bridge.robject import RObject
 from parity.harness.bridge.to_r import Call, to_r
 
-_HERE = Path(__file__).parent
+_START_SECONDS = 300
 
 
 class RSession:
-    """Starts R from the environment at `prefix` (by default the pinned one, installed if need be).
+    """Starts R; by default the pinned one, which is installed if need be.
 
     `arguments` are what ``commandArgs(trailingOnly = TRUE)`` returns, and R's output goes to `log`.
     """
 
     def __init__(
         self,
-        prefix: Path | None = None,
+        installation: Installation | None = None,
         *,
         arguments: Sequence[str] = (),
         cwd: Path | None = None,
         log: Path | None = None,
     ) -> None:
-        prefix = prefix or provision()
-        host = [prefix / "bin" / "python", "-I", _HERE / "rpy2_host.py", _HERE / "r" / "main.R"]
-        self._child = Child("R", [*host, *arguments], env=_variables(prefix), cwd=cwd, log=log)
+        installation = installation or provisioned()
+        command = [*installation.command, *arguments]
+        self._child = Child("R", command, env=installation.variables, cwd=cwd, log=log)
+        self._child.deadline = time.monotonic() + _START_SECONDS
         try:
             codec.read(self._child.replies)
         except WorkerError as error:
             self.close()
+            remedy = f"Delete {installation.prefix} to have it installed again."
             raise RUnavailableError(
-                f"{error}, while starting. Delete {prefix} to have it installed again."
+                f"{error} while starting. {remedy if installation.prefix else 'Check --r.'}"
             ) from error
 
     @property
@@ -86,21 +87,3 @@ class RSession:
         self, kind: type | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         self.close()
-
-
-def _variables(prefix: Path) -> dict[str, str]:
-    """The user's environment, less whatever would make R differ from one user to the next."""
-    inherited = {
-        name: value for name, value in os.environ.items() if not name.startswith(("R_", "LC_"))
-    }
-    return inherited | {
-        "PATH": f"{prefix / 'bin'}{os.pathsep}{os.environ.get('PATH', os.defpath)}",
-        "R_HOME": str(prefix / "lib" / "R"),
-        "R_ENVIRON_USER": os.devnull,
-        "R_PROFILE_USER": os.devnull,
-        "R_LIBS_USER": "NULL",
-        "LANG": "C.UTF-8",
-        "LANGUAGE": "en",
-        "OPENBLAS_NUM_THREADS": "1",  # irlba's bits change with the number of threads
-        "PARITY_R_CODE": str(_HERE / "r"),
-    }

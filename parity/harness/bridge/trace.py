@@ -20,6 +20,10 @@ class TracedCall:
     seed_before: RObject
     seed_after: RObject
     seconds: float
+    line: int
+    folder: str  # R's working directory
+    written: dict[str, str]  # for each argument, "" if a constant, its variable's name, or "?"
+    obstacle: str | None  # why the call cannot be replayed
 
     @classmethod
     def from_message(cls, message: RObject) -> "TracedCall":
@@ -33,6 +37,10 @@ class TracedCall:
             seed_before=message["seed_before"],
             seed_after=message["seed_after"],
             seconds=message["seconds"].scalar,
+            line=message["line"].scalar,
+            folder=message["folder"].scalar,
+            written=dict(message["written"].items()),
+            obstacle=None if message["obstacle"].is_null else message["obstacle"].scalar,
         )
 
 

@@ -1,5 +1,6 @@
 """Judge two grids: type, then shape, then names, then every element, by the worst."""
 
+import math
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any
@@ -112,19 +113,22 @@ def _values(r: Grid, python: Grid, rule: Rule | None) -> Finding:
     places, a, b = unequal(r, python)
     if not len(a):
         return same
-    gap, outside = None, np.arange(len(a))
-    if r.is_numeric:
+    gap, outside = float(len(a)), np.arange(len(a))
+    if r.kind in ("number", "time"):
         with np.errstate(invalid="ignore", over="ignore"):
             gaps = np.abs(a - b)
-            rule = rule if rule and np.any(a != b) else RULES["signed-zero"]
-            inside = np.isfinite(gaps) & (gaps <= rule.absolute + rule.relative * np.abs(a))
-        gap, outside = float(np.nan_to_num(gaps, nan=np.inf, posinf=np.inf).max()), outside[~inside]
+            bound = 0 if rule is None else rule.absolute + rule.relative * np.abs(a)
+            outside = outside[~(np.isfinite(gaps) & (gaps <= bound))]
+        gap = float(np.where(np.isnan(gaps), np.inf, gaps).max())
         if not len(outside):
+            rule = rule if gap else RULES["signed-zero"]
             return replace(same, verdict=Verdict.EQUIVALENT, rule=rule, gap=gap)
-        rule = None if rule is RULES["signed-zero"] else rule
-    first = outside[np.argsort(places[outside], kind="stable")[:CELLS_SHOWN]]
+    else:
+        same, rule = replace(same, numeric=False), None
+    shown = min(CELLS_SHOWN, len(outside))
+    first = outside[np.argpartition(places[outside], range(shown))[:shown]]
     cells = tuple(_cell(_place(r, python, places[i]), a[i], b[i], r.kind) for i in first)
-    problem = f"{len(outside):,} of {int(np.prod(r.shape, dtype=object)):,} values differ"
+    problem = f"{len(outside):,} of {math.prod(r.shape):,} values differ"
     return replace(
         same, verdict=Verdict.DIFFERENT, problem=problem, rule=rule, gap=gap, cells=cells
     )

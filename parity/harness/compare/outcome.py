@@ -37,15 +37,17 @@ class Cell:
 
 @dataclass(frozen=True)
 class Finding:
-    """The verdict on one part of a value. Only `path`, `cells` and `gap` tell of the data."""
+    """The verdict on one part of a value. Only `path`, `cells`, `gap` and `detail` tell of the data."""
 
     verdict: Verdict
     path: str = ""  # how R reaches the part, such as "$results$Kappa"
     problem: str = ""  # a sentence, unless the part is identical
     rule: Rule | None = None
-    gap: float | None = None  # the worst absolute difference, if only numbers differ
+    gap: float | None = None  # if only values differ: the worst gap, or how many labels do
+    numeric: bool = True  # whether `gap` is between numbers
     cells: tuple[Cell, ...] = ()
     unchecked: str = ""  # what only one side has, such as "row names"
+    detail: str = ""
 
 
 @dataclass(frozen=True)

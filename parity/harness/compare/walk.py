@@ -114,7 +114,9 @@ def _names(path: str, r: Names, python: Names) -> Parts:
 def _table(rows: Names, names: Names, columns: Sequence[Any], python: Any, place: Place) -> Parts:
     if isinstance(python, Mapping):
         yield from _list(names, columns, python, place)
-    elif not isinstance(python, pd.DataFrame) or (len(columns) > 1 and _all_numbers(columns) and _numeric_table(python)):
+    elif not isinstance(python, pd.DataFrame) or (
+        len(columns) > 1 and _all_numbers(columns) and _numeric_table(python)
+    ):
         yield _pair(_stacked(rows, names, columns), python, place)
     else:
         yield from _names(f"{place.path} (row names)", rows, labels(python.index))

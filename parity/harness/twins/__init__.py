@@ -6,6 +6,9 @@ from parity.harness.bridge.trace import TracedCall
 from parity.harness.registry import collect
 from parity.harness.twins.twin import Twin
 
+# An audit lists every call to these that has no twin.
+PORTED_PACKAGES = ("caret", "irlba", "quanteda", "randomForest", "rpart")
+
 
 @cache
 def all_twins() -> tuple[Twin, ...]:

@@ -8,6 +8,7 @@ left_out <- list(
 
 opaque <- function(value) {
   text <- if (identical(class(value), "formula")) deparse(value, width.cutoff = 500) else ""
+  if (isNamespaceLoaded("caret") && identical(value, caret::defaultSummary)) text <- "defaultSummary"
   structure(paste(text, collapse = " "), class = c("parity_opaque", class(value)))
 }
 

@@ -1,11 +1,22 @@
-# Run a script one top-level statement at a time and report the variables that each one changes.
+# Run a script one top-level statement at a time and report what each one assigns.
 
-read_statements <- function(path) {
-  lines <- readLines(path, encoding = "UTF-8", warn = FALSE)
-  spans <- attr(parse(text = lines, keep.source = TRUE, encoding = "UTF-8"), "srcref")
-  code <- parse(text = lines, keep.source = FALSE, encoding = "UTF-8")
+# What the parts of the recorder share while a script runs.
+run <- new.env()
+
+note <- function(kind, text) {
+  if (identical(Sys.getpid(), run$pid)) send(list(event = "note", kind = kind, line = run$line, text = text))
+}
+
+read_statements <- function(lines, name) {
+  parsed <- function(keep) {
+    source <- if (keep) srcfilecopy(name, lines) else name
+    parse(text = lines, srcfile = source, keep.source = keep, encoding = "UTF-8")
+  }
+  bare <- parsed(FALSE)
+  code <- parsed(TRUE)
   lapply(seq_along(code), function(i) {
-    list(code = code[[i]], line = spans[[i]][[1]], last_line = spans[[i]][[3]])
+    span <- attr(code, "srcref")[[i]]
+    list(code = code[[i]], bare = bare[[i]], line = span[[1]], last_line = span[[3]])
   })
 }
 
@@ -13,37 +24,105 @@ global_values <- function() {
   mget(setdiff(ls(globalenv(), all.names = TRUE), ".Random.seed"), globalenv())
 }
 
-changed_since <- function(before) {
+changed_since <- function(before, assigned) {
   now <- global_values()
   is_old <- function(name) {
-    name %in% names(before) &&
+    name %in% names(before) && !name %in% assigned &&
       identical(before[[name]], now[[name]], num.eq = FALSE, single.NA = FALSE)
   }
   now[!vapply(names(now), is_old, NA)]
 }
 
 evaluate <- function(code) {
-  result <- withVisible(eval(code, globalenv()))
-  if (result$visible) print(result$value)
+  result <- withVisible(eval(with_history(code), globalenv()))
+  # Printing is looked up from the top level, where a script's own methods are.
+  if (result$visible) eval(quote(base::print(value)), result, globalenv())
 }
 
-record_script <- function(path, stage_folder, stage_seconds) {
-  key <- ""
-  for (statement in read_statements(path)) {
-    send(list(event = "start", line = statement$line))
-    before <- global_values()
-    stage <- NULL
-    if (!is.null(stage_folder)) {
-      key <- next_stage_key(key, statement$code)
-      stage <- file.path(stage_folder, paste0(key, ".rds"))
-    }
-    resumed <- !is.null(stage) && file.exists(stage)
-    seconds <- if (resumed) restore_stage(stage) else
-      system.time(evaluate(statement$code), gcFirst = FALSE)[["elapsed"]]
-    values <- changed_since(before)
-    if (!is.null(stage) && !resumed && seconds >= stage_seconds && is_assignment(statement$code)) {
-      keep_stage(stage, values, seconds)
-    }
-    send(list(event = "step", line = statement$line, seconds = seconds, resumed = resumed))
+# Why a value holds no result to compare, if it does not.
+exemption <- function(value) {
+  kinds <- list(
+    time = c("difftime", "proc_time", if (length(value) == 1) "POSIXt"),
+    plot = c("ggplot", "gg", "trellis", "recordedplot", "grob", "histogram"),
+    cluster = "cluster",
+    connection = "connection",
+    formula = "formula"
+  )
+  if (is.function(value)) return("function")
+  Find(function(kind) inherits(value, kinds[[kind]]), names(kinds))
+}
+
+run_statement <- function(statement, stage, stage_seconds) {
+  before <- global_values()
+  resumed <- !is.null(stage) && file.exists(stage)
+  start_history()
+  if (resumed) {
+    done <- restore_stage(stage)
+  } else {
+    reads <- watch_reads(before)
+    seconds <- system.time(evaluate(statement$code), gcFirst = FALSE)[["elapsed"]]
+    done <- list(seconds = seconds, reads = ls(reads, all.names = TRUE))
   }
+  values <- changed_since(before, c(plain_target(statement$bare), names(run$history)))
+  exempt <- lapply(values, exemption)
+  worth_keeping <- !resumed && done$seconds >= stage_seconds && !length(unlist(exempt))
+  if (!is.null(stage) && worth_keeping && is_assignment(statement$bare)) {
+    keep_stage(stage, values, done$seconds, done$reads)
+  }
+  flow <- data_flow(statement$bare, names(values), before[done$reads])
+  assignments <- lapply(names(values), function(name) {
+    if (name %in% flow$counters) exempt[[name]] <- "loop counter"
+    kept <- if (is.null(exempt[[name]])) history_of(name, values[[name]]) else list(NULL)
+    c(list(name = name, exempt = exempt[[name]], values = kept,
+           counted = is_counted(name, statement$bare)), flow$sources[[name]])
+  })
+  list(event = "step", seconds = done$seconds, resumed = resumed, assignments = assignments)
+}
+
+note_ignored_arguments <- function(warning) {
+  text <- conditionMessage(warning)
+  if (grepl("arguments? (is|are) not used|Arguments? .* not used", text)) note("ignored_argument", text)
+}
+
+record_script <- function(lines, name, params, scratch, script_folder, folder, seed, until, stage_folder,
+                          stage_seconds, twinned, ported) {
+  list2env(list(pid = Sys.getpid(), line = 0L, script = name, scratch = scratch,
+                script_folder = script_folder, own_folders = stage_folder, twinned = twinned,
+                ported = ported, depth = 0), run)
+  on.exit(send(list(event = "end", environment = provenance(), seed = globalenv()$.Random.seed)))
+  statements <- Filter(function(statement) statement$line <= until, read_statements(lines, name))
+  send(list(event = "script", statements = lapply(statements, function(statement) {
+    c(statement[c("line", "last_line")], list(assigns = ls(assignments_in(statement$bare), all.names = TRUE)))
+  })))
+  setwd(folder)
+  protect_files()
+  install_replacements()
+  if (!is.null(params)) assign("params", params, globalenv()) # a notebook's
+  set.seed(seed)
+  key <- ""
+  for (statement in statements) {
+    run$line <- statement$line
+    send(list(event = "start"))
+    if (!is.null(stage_folder)) key <- next_stage_key(key, statement$bare)
+    stage <- if (!is.null(stage_folder)) file.path(stage_folder, paste0(key, ".rds"))
+    stream <- globalenv()$.Random.seed
+    step <- withCallingHandlers(run_statement(statement, stage, stage_seconds),
+                                warning = note_ignored_arguments)
+    send(c(step, drew = !identical(stream, globalenv()$.Random.seed)))
+  }
+}
+
+provenance <- function() {
+  packages <- sort(loadedNamespaces())
+  versions <- vapply(packages, function(package) as.character(getNamespaceVersion(package)), "")
+  list(
+    r = paste(R.version$major, R.version$minor, sep = "."),
+    platform = R.version$platform,
+    packages = versions[!packages %in% rownames(utils::installed.packages(.Library, "base"))],
+    icu = if ("stringi" %in% packages) suppressWarnings(stringi::stri_info())$ICU.version else extSoftVersion()[["ICU"]],
+    blas = basename(extSoftVersion()[["BLAS"]]),
+    locale = Sys.getlocale("LC_COLLATE"),
+    generator = RNGkind()[[1]],
+    sample_kind = RNGkind()[[3]]
+  )
 }

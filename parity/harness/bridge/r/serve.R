@@ -1,13 +1,16 @@
 # Answer requests until the parent goes away. Messages are in R's own serialisation format.
 
+open_file <- file # as it is before a script's files are protected
+
 # A pipe is open only while a message passes, so a script cannot close it by accident.
 with_pipe <- function(variable, mode, use) {
-  connection <- file(Sys.getenv(variable), mode, raw = TRUE)
+  connection <- open_file(Sys.getenv(variable), mode, raw = TRUE)
   on.exit(close(connection))
   use(connection)
 }
 
 send <- function(message) {
+  flush(stdout())
   message <- plain(message)
   with_pipe("PARITY_REPLIES", "wb", function(pipe) serialize(message, pipe, xdr = FALSE, version = 2))
 }
@@ -23,10 +26,13 @@ resolve <- function(value, traced = NULL) {
   frame <- list2env(structure(arguments, names = symbols), parent = globalenv())
   # A formula belongs where its call is made: that is where a model looks for its `weights`.
   for (name in symbols) if (inherits(frame[[name]], "formula")) environment(frame[[name]]) <- frame
+  # A formula belongs where its call is made: that is where a model looks for its `weights`.
+  for (name in symbols) if (inherits(frame[[name]], "formula")) environment(frame[[name]]) <- frame
   call <- as.call(c(head, structure(lapply(symbols, as.name), names = names(arguments))))
   if (!value$name %in% traced) return(eval(call, frame))
-  trace_call(value$name, eval(head), arguments, function() eval(call, frame),
-             function(note) send(c(list(event = "call"), note)))
+  trace <- new_trace(value$name, eval(head))
+  trace_call(trace, function() withVisible(eval(call, frame)),
+             function() match_arguments(trace, arguments))
 }
 
 operations <- list(

@@ -1,7 +1,7 @@
 # Keep the results of slow statements, so that an interrupted run can resume.
 #
 # A resumed run evaluates the quick statements again (so packages are attached and clusters
-# started) and restores the slow ones. A stage's key covers every statement up to it; the folder
+# started) and restores the slow assignments. A stage's key covers every statement up to it; the folder
 # is named by the caller, after the data, the parameters and the R installation.
 
 next_stage_key <- function(key, statement) {
@@ -12,21 +12,16 @@ next_stage_key <- function(key, statement) {
   unname(tools::md5sum(file))
 }
 
-# Only a plain assignment is kept: any other statement is run for its side effects.
-is_assignment <- function(statement) {
-  is.call(statement) && is.name(statement[[1]]) && as.character(statement[[1]]) %in% c("<-", "=")
-}
-
 formula_frames <- function(value) {
   if (inherits(value, "formula")) return(list(environment(value)))
   if (is.list(value) || is.call(value)) unlist(lapply(as.list(unclass(value)), formula_frames))
 }
 
-keep_stage <- function(path, values, seconds) {
+keep_stage <- function(path, values, seconds, reads) {
   # A model's formula holds on to the frame it was made in: gigabytes of copies of the data.
   frames <- formula_frames(values)
   leave_out <- function(frame) if (any(vapply(frames, identical, NA, frame))) "frame"
-  stage <- list(values = values, seconds = seconds, namespaces = loadedNamespaces(),
+  stage <- list(values = values, seconds = seconds, reads = reads, namespaces = loadedNamespaces(),
                 seed = globalenv()$.Random.seed)
   partial <- paste0(path, ".", Sys.getpid())
   connection <- gzfile(partial, "wb", compression = 1)
@@ -34,13 +29,12 @@ keep_stage <- function(path, values, seconds) {
   file.rename(partial, path)
 }
 
-# Returns the seconds that the stage took when it ran.
 restore_stage <- function(path) {
   stage <- readRDS(path, refhook = function(name) globalenv())
   for (name in stage$namespaces) loadNamespace(name)
   list2env(stage$values, globalenv())
   if (!is.null(stage$seed)) set_stream(stage$seed)
-  stage$seconds
+  list(seconds = stage$seconds, reads = as.character(stage$reads))
 }
 
 set_stream <- function(seed) {

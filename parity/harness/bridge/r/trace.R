@@ -1,39 +1,41 @@
-# Note what a call was given, what it returned and where it left the random stream.
+# Report what a call was given, what it returned and where it left the random stream.
 
-dispatched <- function(name, fun, arguments) {
+new_trace <- function(name, fun) {
+  list2env(list(name = name, fun = fun, seed_before = globalenv()$.Random.seed,
+                warnings = character(), started = proc.time()[["elapsed"]]))
+}
+
+# The arguments under the names that R gave them, after dispatch and after matching by position
+# and by abbreviation. Notes the classes that were dispatched on.
+match_arguments <- function(trace, arguments) {
+  fun <- trace$fun
   given <- names(arguments)
-  first <- if (is.null(given)) 1 else c(which(given == names(formals(fun))[1]), which(given == ""), 1)[1]
-  classes <- if (length(arguments)) .class2(arguments[[first]]) else character()
-  for (class in c(classes, "default")) {
-    method <- utils::getS3method(name, class, optional = TRUE, envir = environment(fun))
-    if (!is.null(method)) return(list(fun = method, classes = classes))
-  }
-  list(fun = fun, classes = classes)
+  first <- c(which(given == names(formals(fun))[1]), which(given == ""), 1)[1]
+  trace$classes <- if (length(arguments)) .class2(arguments[[first]]) else character()
+  methods <- lapply(c(trace$classes, "default"), utils::getS3method, f = sub(".*::", "", trace$name),
+                    optional = TRUE, envir = environment(fun))
+  call <- as.call(c(quote(f), structure(as.list(seq_along(arguments)), names = given)))
+  method <- Find(is.function, c(methods, fun))
+  matched <- tryCatch(as.list(match.call(args(method), call))[-1], error = function(error) NULL)
+  if (is.null(given)) names(arguments) <- character(length(arguments))
+  if (!is.null(names(matched))) names(arguments)[unlist(matched)] <- names(matched)
+  arguments
 }
 
-# The name that R gives each argument, after matching by position and by abbreviation.
-matched_names <- function(fun, arguments) {
-  call <- as.call(c(quote(f), structure(as.list(seq_along(arguments)), names = names(arguments))))
-  matched <- as.list(match.call(args(fun), call))[-1]
-  names <- character(length(arguments))
-  if (!is.null(names(matched))) names[unlist(matched)] <- names(matched)
-  names
-}
-
-# `run` makes the call and `report` takes the note. An error is noted, and then goes on its way.
-trace_call <- function(name, fun, arguments, run, report) {
-  target <- dispatched(sub(".*::", "", name), fun, arguments)
-  names(arguments) <- matched_names(target$fun, arguments)
-  note <- list(name = name, classes = target$classes, arguments = arguments,
-               seed_before = globalenv()$.Random.seed, warnings = character())
-  started <- proc.time()[["elapsed"]]
+# `make` makes the call under withVisible(), and `arguments` gives its arguments afterwards.
+# An error is reported, and then goes on its way.
+trace_call <- function(trace, make, arguments, line = 0L) {
   finish <- function(...) {
-    seconds <- proc.time()[["elapsed"]] - started
-    report(c(note, list(..., seed_after = globalenv()$.Random.seed, seconds = seconds)))
+    seconds <- proc.time()[["elapsed"]] - trace$started
+    matched <- arguments()
+    fields <- c("name", "classes", "seed_before", "warnings", "obstacle", "written")
+    send(c(list(event = "call", line = line, arguments = matched, seconds = seconds, folder = getwd(),
+                seed_after = globalenv()$.Random.seed, ...),
+           mget(fields, trace, ifnotfound = list(NULL))))
   }
   result <- withCallingHandlers(
-    withVisible(run()),
-    warning = function(warning) note$warnings <<- c(note$warnings, conditionMessage(warning)),
+    make(),
+    warning = function(warning) trace$warnings <- c(trace$warnings, conditionMessage(warning)),
     error = function(error) finish(error = conditionMessage(error))
   )
   finish(result = result$value)

@@ -7,10 +7,7 @@ from pathlib import Path
 
 from parity.harness.bridge.provision import cache_folder
 
-
-def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+STAGE_SECONDS = 5.0  # a quicker statement is run again
 
 
 def stage_folder(installation: str, params: Mapping[str, str], data: Mapping[str, str]) -> Path:

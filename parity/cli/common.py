@@ -1,0 +1,97 @@
+"""What the commands share: options, live progress, and how they end."""
+
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from parity.errors import InputError, ParityError
+from parity.harness.options import Options
+from parity.printable import printable
+
+if TYPE_CHECKING:
+    from parity.harness.result import Result
+
+Params = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--param", metavar="NAME=VALUE", help="Passed to the scripts as a command-line argument."
+    ),
+]
+R = Annotated[
+    str | None,
+    typer.Option("--r", metavar="PATH", help="Your own R (with its renv library), or 'quanteda3'."),
+]
+RPackages = Annotated[
+    list[str] | None,
+    typer.Option("--r-package", metavar="NAME", help="An R package to add from conda-forge."),
+]
+Timeout = Annotated[
+    float | None, typer.Option(metavar="SECONDS", min=0, help="Stop the scripts after this long.")
+]
+Out = Annotated[Path, typer.Option(metavar="DIR", help="Where the reports go.")]
+
+
+def _parsed(params: list[str]) -> dict[str, str]:
+    if wrong := [param for param in params if "=" not in param or param.startswith(("=", "-"))]:
+        raise InputError(f"--param {wrong[0]}: write it as NAME=VALUE.")
+    return dict(param.split("=", 1) for param in params)
+
+
+@contextmanager
+def session(
+    params: list[str] | None, r: str | None, packages: list[str] | None, timeout: float | None
+) -> Iterator[Options]:
+    """Show progress, and turn a deliberate error into one line and status 2."""
+    from parity.cli.progress import progress
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files are removed
+    try:
+        with progress() as (say, show):
+            yield Options(
+                _parsed(params or []), r, tuple(packages or ()), timeout, say=say, show=show
+            )
+    except (ParityError, OSError) as error:
+        print(f"parity: {printable(' '.join(str(error).splitlines()))}", file=sys.stderr)
+        raise typer.Exit(2) from None
+    except KeyboardInterrupt:
+        print("parity: interrupted.", file=sys.stderr)
+        raise typer.Exit(130) from None
+
+
+@contextmanager
+def reporting(
+    out: Path,
+    params: list[str] | None,
+    r: str | None,
+    packages: list[str] | None,
+    timeout: float | None,
+    *,
+    resume: bool = False,
+) -> Iterator[tuple[Options, Callable[["Result"], None]]]:
+    """A `session` for a command that hands one result to the function that this yields."""
+    results: list[Result] = []
+    with session(params, r, packages, timeout) as options:
+        from parity.report import clear_reports, write_reports
+
+        clear_reports(out)
+        options.logs, options.resume = out.resolve(), resume
+        yield options, results.append
+        write_reports(results[0], out)
+    _print(results[0], out)
+    raise typer.Exit(results[0].exit_code)
+
+
+def _print(result: "Result", out: Path) -> None:
+    from rich.console import Console
+
+    from parity.report.terminal import print_result
+
+    if result.verdict is None:  # the workflow's own printout is all that it has to show
+        print(printable((out / "python.log").read_text(errors="replace")))
+    print_result(result, Console(highlight=False))
+    print(f"The reports, and what the scripts printed, are in {out}/")

@@ -1,0 +1,180 @@
+"""`parity audit`: replay each of an R script's calls in Python, on R's own arguments."""
+
+import contextlib
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from parity.errors import InputError, UnsupportedError
+from parity.harness.bridge.trace import TracedCall
+from parity.harness.compare import Verdict, kind_of
+from parity.harness.compare.outcome import Finding
+from parity.harness.options import Options
+from parity.harness.porting.provenance import python_environment
+from parity.harness.recording.model import Recording
+from parity.harness.result import Check, Information, Problem, Result, Source, Stage, check_of
+from parity.harness.settings import find_settings
+from parity.harness.source import r_side
+from parity.harness.twins import PORTED_PACKAGES, twin_of
+from parity.harness.twins.python_call import python_call
+from parity.harness.twins.replay import heeded, judge_call, run_port
+from parity.harness.twins.twin import Twin
+from parity.harness.verdict import conclude, waive
+from parity.port.base import RandomStream
+
+Place = tuple[int, str]  # a line, and a function that is called there
+
+
+def audit(script: Path, options: Options, until: int | None = None) -> Result:
+    """`script` may be a recording. Statements that start after line `until` are not run."""
+    settings = find_settings(script)
+    with r_side(script, options, calls=True, until=until) as side:
+        recording = side.recording if side.live else _cut(side.recording, until)
+        replay = _Replay(recording, side.files, options)
+        replay.run()
+    checks = [waive(check, settings.waivers.get(check.name)) for check in replay.checks()]
+    stages = [
+        Stage(
+            check.stage,
+            check.verdict,
+            *replay.seconds.get((_line(check), check.name), (None, None)),
+        )
+        for check in checks
+    ]
+    information = [*side.information, *dict.fromkeys(replay.information)]
+    if until:
+        information.append(
+            Information("until", f"Nothing that starts after line {until} was audited.")
+        )
+    if ignoring := {item.line for item in information if item.kind == "ignored_argument"}:
+        spans = [
+            s for s in recording.steps if any(s.line <= (n or 0) <= s.last_line for n in ignoring)
+        ]
+        repeated = {("ignored_argument", step.line) for step in spans}  # R's own warnings
+        recording = replace(
+            recording, notes=[n for n in recording.notes if (n.kind, n.line) not in repeated]
+        )
+    return conclude(
+        "audit",
+        recording,
+        settings,
+        checks,
+        stages=stages,
+        problems=replay.problems,
+        information=information,
+        python=python_environment(),
+    )
+
+
+def _line(check: Check) -> int:
+    return (check.r and check.r.line) or 0
+
+
+def _cut(recording: Recording, until: int | None) -> Recording:
+    """A recording as if it had been made with --until."""
+    if until is None:
+        return recording
+    steps = [step for step in recording.steps if step.line <= until]
+    failure = (
+        recording.failure if recording.failure and (recording.failure.line or 0) <= until else None
+    )
+    last = max([until, *(step.last_line for step in steps)])
+    calls = [call for call in recording.calls if call.line <= last]
+    notes = [note for note in recording.notes if (note.line or 0) <= last]
+    return replace(recording, steps=steps, calls=calls, notes=notes, failure=failure)
+
+
+class _Replay:
+    def __init__(self, recording: Recording, files: Path, options: Options) -> None:
+        self._recording, self._files, self._options = recording, files, options
+        self._stream = RandomStream()
+        self._found: dict[Place, Check] = {}  # the worst of the calls made at each place
+        self.seconds: dict[Place, list[float]] = defaultdict(lambda: [0.0, 0.0])
+        self.information: list[Information] = []
+        self.problems: list[Problem] = []
+
+    def run(self) -> None:
+        for call in self._recording.calls:
+            if (left := self._options.seconds_left()) is not None and left <= 0:
+                self.problems.append(
+                    Problem(f"Time ran out before the call on line {call.line} was replayed.")
+                )
+                break
+            self._options.show(f"Python, replaying line {call.line}: {call.name}")
+            # A call that R refused has no result; the script's failure, if any, is reported.
+            if call.error is None and (check := self._check(call)):
+                self._keep(call.line, check)
+        for note in self._recording.notes:
+            if note.kind == "untwinned":
+                self._keep(
+                    note.line or 0,
+                    Check(note.text, "call", Verdict.NOT_COMPARED, reason="It has no twin."),
+                )
+
+    def _keep(self, line: int, check: Check) -> None:
+        order = list(Verdict).index
+        kept = self._found.setdefault((line, check.name), check)
+        if order(check.verdict) > order(kept.verdict):
+            self._found[line, check.name] = check
+
+    def checks(self) -> Iterator[Check]:
+        for (line, name), check in sorted(self._found.items(), key=lambda item: item[0][0]):
+            spans = (step for step in self._recording.steps if step.line == line)
+            last = next((step.last_line for step in spans), line)
+            source = Source(line, self._recording.script.code(line, last))
+            yield replace(check, stage=f"line {line}: {name.rpartition('::')[2]}", r=source)
+
+    def _check(self, call: TracedCall) -> Check | None:
+        twin = twin_of(call)
+        if twin is None:
+            return self._untwinned(call)
+        given = heeded(twin, call)
+        for name, _ in call.arguments:
+            if name and name not in given:
+                text = (
+                    f"R ignored the argument {name} of {call.name}, so it was replayed without it."
+                )
+                self.information.append(Information("ignored_argument", text, call.line))
+        try:
+            return self._replayed(twin, call)
+        except UnsupportedError as error:
+            return Check(call.name, kind_of(call.result), Verdict.NOT_COMPARED, reason=str(error))
+        except (InputError, OSError) as error:
+            # The port's message may quote data, so it goes where a redacted report drops it.
+            finding = Finding(
+                Verdict.NOT_COMPARED, problem="the port refused what R accepted", detail=str(error)
+            )
+            return Check(
+                call.name,
+                kind_of(call.result),
+                Verdict.NOT_COMPARED,
+                reason=finding.problem,
+                findings=(finding,),
+            )
+
+    def _untwinned(self, call: TracedCall) -> Check | None:
+        """A twinned generic, called on a class that has no twin."""
+        what = call.classes[0] if call.classes else "call without arguments"
+        if call.name.partition("::")[0] in PORTED_PACKAGES:
+            return Check(
+                call.name, "call", Verdict.NOT_COMPARED, reason=f"It has no twin for a {what}."
+            )
+        if call.name == "stats::predict":
+            text = f"predict() on a {what} is outside the ported packages, and was not audited."
+            self.information.append(Information("outside", text, call.line))
+        return None
+
+    def _replayed(self, twin: Twin, call: TracedCall) -> Check:
+        if call.obstacle:
+            raise UnsupportedError(call.obstacle)
+        arguments = twin.python_arguments(heeded(twin, call))
+        folder = self._files / call.folder
+        with contextlib.chdir(folder if folder.is_dir() else "."):
+            started = time.perf_counter()
+            result = run_port(twin, call, arguments, self._stream)
+        seconds = self.seconds[call.line, call.name]
+        seconds[:] = seconds[0] + call.seconds, seconds[1] + time.perf_counter() - started
+        outcome = judge_call(twin, call, result, self._stream)
+        return check_of(call.name, outcome, python=Source(None, python_call(twin, call, arguments)))

@@ -1,0 +1,159 @@
+"""`parity check`: run an R script and its port, and compare the variables of the same name."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from parity.harness.compare import Verdict, kind_of
+from parity.harness.options import Options
+from parity.harness.porting.job import Judged
+from parity.harness.porting.run import PortRun, run_port
+from parity.harness.recording import store
+from parity.harness.recording.model import Recording
+from parity.harness.recording.script import read_text
+from parity.harness.result import STREAM, Check, Information, Result, Source
+from parity.harness.settings import Settings, find_settings
+from parity.harness.source import r_side
+from parity.harness.timing import stage_names, stages_of
+from parity.harness.verdict import conclude, waive
+
+
+def check(script: Path, port: Path, options: Options, settings: Settings | None = None) -> Result:
+    """`script` may be a recording. `settings` default to those in the port's project."""
+    read_text(port)  # refuse a missing port before R spends any time
+    settings = settings or find_settings(port, script)
+    with r_side(script, options) as side:
+        recording = side.recording
+    run = _judge_port(recording, side.folder, port, options, settings)
+    unpaired, information = _unpaired(recording, run)
+    judged = [(j.assignment, j.check) for j in (*run.judged, *unpaired) if j.check]
+    judged.sort(key=lambda item: (item[0] is None, item[0]))
+    judged = [(position, waive(c, settings.waivers.get(c.name))) for position, c in judged]
+    checks = list(_placed(recording, judged))
+    return conclude(
+        "check",
+        recording,
+        settings,
+        checks,
+        stages=stages_of(recording, checks, run.steps),
+        problems=run.problems,
+        information=[
+            *side.information,
+            *run.information,
+            *information,
+            *_unknown(recording, settings),
+        ],
+        python=run.environment,
+    )
+
+
+def _judge_port(
+    recording: Recording, folder: Path, port: Path, options: Options, settings: Settings
+) -> PortRun:
+    left = options.seconds_left()
+    if not recording.steps or (recording.failure and left is not None and left <= 0):
+        return PortRun()
+    folders = [Path(os.path.normpath(folder / recording.folder))]
+    with tempfile.TemporaryDirectory(prefix="parity-scratch-") as scratch:
+        file = Path(scratch) / "recording"
+        store.save(replace(recording, calls=[]), file, file, compress=False)
+        run = run_port(port, options, settings, file, folders=folders)
+        replaced = any(judged.check and judged.check.replaced for judged in run.judged)
+        has_scores = any(kind_of(a.value) == "confusion" for a in recording.assignments)
+        if replaced and has_scores and not run.problems:
+            alone = run_port(port, options, settings, file, folders=folders, checkpoints=False)
+            run.information += [item for item in alone.information if item.kind == "scores"]
+            run.information += [
+                Information("scores", f"Without checkpoints: {p.text}") for p in alone.problems
+            ]
+    return run
+
+
+def _unpaired(recording: Recording, run: PortRun) -> tuple[list[Judged], list[Information]]:
+    """Every variable that holds data must be compared or feed one that is."""
+    placed = [judged for judged in run.judged if judged.assignment is not None]
+    seen = {judged.assignment for judged in placed}
+    compared = [
+        j.assignment or 0 for j in placed if j.check and j.check.verdict != Verdict.NOT_COMPARED
+    ]
+    feeding = recording.upstream(compared)
+    stopped = run.problems or not run.steps and recording.failure
+    reason = (
+        "The port stopped before it was compared."
+        if stopped
+        else "The port has no variable of this name, and it feeds none that is compared."
+    )
+    missing, fed, exempt = [], [], []
+    for name, position in recording.last_assignments().items():
+        assignment = recording.assignments[position]
+        if position in seen:
+            continue
+        if assignment.exempt or assignment.value.is_null:
+            exempt.append(f"{name} ({assignment.exempt or 'NULL'})")
+        elif position in feeding:
+            fed.append(name)
+        else:
+            missing.append(
+                Judged(
+                    position,
+                    Check(name, kind_of(assignment.value), Verdict.NOT_COMPARED, reason=reason),
+                )
+            )
+    lists = {
+        "feeding": ("Checked only through the variables that they feed", fed),
+        "exempt": ("Exempt, as they hold no result", exempt),
+    }
+    return missing, [
+        Information(kind, f"{title}: {', '.join(names)}.")
+        for kind, (title, names) in lists.items()
+        if names
+    ]
+
+
+def _placed(recording: Recording, judged: list[tuple[int | None, Check]]) -> Iterator[Check]:
+    """Give each check its place in the R script, and the earlier difference that it follows from."""
+    steps = {recording.assignments[i].step: c.name for i, c in reversed(judged) if i is not None}
+    stages = stage_names(recording, steps)
+    differing: dict[int, str] = {}
+    for position, check in judged:
+        if position is None:
+            cause = next(iter(differing.values()), None) if check.name == STREAM else None
+            stage = "Random stream" if check.name == STREAM else check.name
+            yield replace(check, stage=stage, downstream_of=None if check.verdict.passes else cause)
+            continue
+        number = recording.assignments[position].step
+        step = recording.steps[number]
+        source = Source(step.line, recording.script.code(step.line, step.last_line))
+        check = replace(check, stage=stages[number], r=source)
+        if check.verdict == Verdict.DIFFERENT:
+            upstream = _upstream(recording, position)
+            check = replace(
+                check, downstream_of=next((n for i, n in differing.items() if i in upstream), None)
+            )
+            if not check.replaced:
+                differing[position] = check.name
+        yield check
+
+
+def _upstream(recording: Recording, position: int) -> set[int]:
+    """What a value was computed from; one that draws also follows from all earlier draws."""
+    found = recording.upstream([position])
+    drew = [
+        i
+        for i, a in enumerate(recording.assignments[: position + 1])
+        if recording.steps[a.step].drew
+    ]
+    latest = max((i for i in drew if i in found or i == position), default=0)
+    return found | {i for i in drew if i < latest}
+
+
+def _unknown(recording: Recording, settings: Settings) -> Iterator[Information]:
+    known = recording.last_assignments()
+    for table in ("pairs", "tolerances", "unlike"):
+        if names := [name for name in getattr(settings, table) if name not in known]:
+            yield Information(
+                "settings",
+                f"[tool.parity.{table}] names what R did not assign: {', '.join(names)}.",
+            )

@@ -1,0 +1,154 @@
+"""Compare a running port's values with a recording's."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from parity.errors import UnsupportedError
+from parity.harness.compare import Outcome, Verdict, compare, kind_of
+from parity.harness.porting.job import Judged
+from parity.harness.porting.names import match_names, spelling
+from parity.harness.porting.same_form import same_form
+from parity.harness.porting.scores import changed_values
+from parity.harness.porting.statements import PortScript
+from parity.harness.recording.model import Recording
+from parity.harness.result import STREAM, Check, Information, Source, check_of
+from parity.harness.settings import Settings
+from parity.harness.twins.replay import judge_stream
+from parity.port.base import get_stream
+
+
+class Judge:
+    def __init__(
+        self,
+        recording: Recording,
+        settings: Settings,
+        script: PortScript,
+        report: Callable[[Judged | Information], None],
+    ) -> None:
+        self._recording, self._settings, self._script, self._report = (
+            recording,
+            settings,
+            script,
+            report,
+        )
+        last = recording.last_assignments().items()
+        self._last = {name: i for name, i in last if not recording.assignments[i].exempt}
+        self._counts: Counter[str] = Counter()
+        self._checkpoints: dict[int, tuple[Check, Any]] = {}  # with the value that the port gave
+
+    def _check(self, position: int, value: Any, source: Source | None) -> Check:
+        assignment = self._recording.assignments[position]
+        name = assignment.name
+        positions = self._settings.pairing(name).positions
+        outcome = compare(
+            assignment.value, value, rule=self._settings.rule(name), positions=positions
+        )
+        return check_of(name, outcome, python=source)
+
+    def _not_compared(self, position: int, reason: str) -> Judged:
+        assignment = self._recording.assignments[position]
+        return Judged(
+            position,
+            Check(assignment.name, kind_of(assignment.value), Verdict.NOT_COMPARED, reason=reason),
+        )
+
+    def checkpoint(self, name: str, value: Any) -> Any:
+        started = time.perf_counter()
+        try:
+            return self._checkpoint(name, value)
+        finally:
+            self._script.harness_seconds += time.perf_counter() - started
+
+    def _checkpoint(self, name: str, value: Any) -> Any:
+        position = self._counterpart(name)
+        if isinstance(position, str):
+            check = Check(
+                name, "value", Verdict.NOT_COMPARED, reason=position, python=self._script.current
+            )
+            self._report(Judged(None, check))
+            return value
+        check, result = self._check(position, value, self._script.current), value
+        if check.verdict != Verdict.IDENTICAL:
+            offset = -1 if self._settings.pairing(check.name).positions else 0
+            try:
+                result = same_form(self._recording.assignments[position].value, value, offset)
+                check = replace(check, replaced=True)
+            except UnsupportedError as error:
+                text = f"The checkpoint {name} carried on with Python's value: {error}."
+                self._report(Information("checkpoint", text))
+        self._checkpoints[position] = check, value
+        self._report(Judged(position, check))
+        return result
+
+    def _counterpart(self, name: str) -> int | str:
+        """The assignment that a checkpoint pairs with, or why there is none."""
+        stated = [r for r in self._last if name in (r, self._settings.pairing(r).python)]
+        names = stated or [r for r in self._last if spelling(r) == spelling(name)]
+        if len(names) != 1:
+            return (
+                f"The checkpoint could mean {' or '.join(names)}."
+                if names
+                else "R has no variable of this checkpoint's name."
+            )
+        everything = self._recording.assignments
+        positions = [i for i, a in enumerate(everything) if a.name == names[0] and not a.exempt]
+        self._counts[names[0]] += 1
+        count = self._counts[names[0]]
+        if not all(everything[i].counted for i in positions[:count]):
+            return "R assigns it in a loop too long or too deep for each value to be recorded."
+        if count > len(positions):
+            return f"This is checkpoint {count} of the name, but R assigns it only {len(positions)} time(s)."
+        return positions[count - 1]
+
+    def pairs(self) -> Iterator[tuple[int, str, Any]]:
+        """Each of R's last assignments that has one Python variable: its name and value."""
+        variables = self._script.variables()
+        for name, matches in match_names(self._last, variables, self._settings).items():
+            if len(matches) == 1:
+                yield self._last[name], matches[0], variables[matches[0]]
+
+    def finish(self) -> None:
+        """Compare the last values, once the port has ended."""
+        matches = match_names(self._last, self._script.variables(), self._settings)
+        for name, position in self._last.items():
+            if position in self._checkpoints:
+                continue
+            wanted = self._settings.pairing(name).python
+            if len(matches.get(name, ())) > 1:
+                reason = f"The match is ambiguous: {', '.join(matches[name])}. State it in [tool.parity.pairs]."
+                self._report(self._not_compared(position, reason))
+            elif wanted and name not in matches:
+                self._report(
+                    self._not_compared(
+                        position, f"It is paired with {wanted}, which the port does not define."
+                    )
+                )
+        for position, python_name, value in self.pairs():
+            if judged := self._last_value(position, python_name, value):
+                self._report(judged)
+        whole = not (self._script.problem or self._recording.failure)
+        if whole and get_stream().used:
+            outcome = Outcome("stream", (judge_stream(self._recording.seed, get_stream()),))
+            self._report(Judged(None, check_of(STREAM, outcome)))
+
+    def _last_value(self, position: int, python_name: str, value: Any) -> Judged | None:
+        assignment, failure = self._recording.assignments[position], self._recording.failure
+        source = self._script.sources.get(python_name)
+        if reason := self._settings.unlike.get(assignment.name):
+            self._report(changed_values(assignment.name, assignment.value, value, reason))
+            return Judged(position, None)
+        if position in self._checkpoints:
+            # The checkpoint's verdict stands, unless the port has since spoilt the variable.
+            first, given = self._checkpoints[position]
+            if not first.verdict.passes or (first.replaced and value is given):
+                return None
+            check = self._check(position, value, source)
+            return None if check.verdict.passes else Judged(position, check)
+        if python_name in self._script.unfinished or (
+            failure and assignment.name in failure.unfinished
+        ):
+            return self._not_compared(position, "One side stopped before its last assignment.")
+        return Judged(position, self._check(position, value, source))

@@ -1,0 +1,58 @@
+"""Figures that claim no parity: scores of the all-Python pipeline, and of unlike models."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from parity.errors import UnsupportedError
+from parity.harness.bridge.robject import RObject
+from parity.harness.compare import kind_of
+from parity.harness.compare.elements import conform, unequal
+from parity.harness.compare.grid import as_grid
+from parity.harness.result import Information, Table
+
+
+def changed_values(name: str, r: RObject, python: Any, reason: str) -> Information:
+    """How many elements differ between the results of two different algorithms."""
+    try:
+        r_grid, python_grid = conform(as_grid(r), as_grid(python))
+        alike = (r_grid.shape, r_grid.kind) == (python_grid.shape, python_grid.kind)
+    except UnsupportedError:
+        alike = False
+    if not alike:
+        return Information(
+            "unlike",
+            f"{name}: the two are not of one size and type. No parity is claimed. {reason}",
+        )
+    count, size = len(unequal(r_grid, python_grid)[0]), int(np.prod(r_grid.shape))
+    return Information(
+        "unlike", f"{name}: {count:,} of {size:,} values change. No parity is claimed. {reason}"
+    )
+
+
+def all_python_scores(pairs: Iterable[tuple[str, RObject, Any]]) -> Information | None:
+    """R's scores beside those of the port run without checkpoints, for each confusion matrix."""
+    rows: list[tuple[str, ...]] = []
+    for name, r, python in pairs:
+        if kind_of(r) != "confusion":
+            continue
+        r_table, table = as_grid(r["table"]), as_grid(getattr(python, "table", python))
+        levels = list(r_table.names[0] or ())
+        positive = levels.index(r["positive"].scalar) if len(levels) == 2 else None
+        if table.shape == r_table.shape and table.kind == "number":
+            ours, theirs = (_scores(grid.dense(), positive) for grid in (table, r_table))
+            rows += [(name, score, f"{theirs[score]:.4f}", f"{ours[score]:.4f}") for score in ours]
+    if not rows:
+        return None
+    text = "Scores of the all-Python pipeline (checkpoints off), beside R's."
+    return Information("scores", text, table=Table(("Result", "Score", "R", "Python"), tuple(rows)))
+
+
+def _scores(table: np.ndarray, positive: int | None) -> dict[str, float]:
+    with np.errstate(invalid="ignore"):
+        f1 = 2 * np.diag(table) / (table.sum(0) + table.sum(1))
+        accuracy = np.trace(table) / table.sum()
+    if positive is None:
+        return {"accuracy": accuracy, "mean F1": float(np.nanmean(f1))}
+    return {"accuracy": accuracy, "F1": f1[positive]}

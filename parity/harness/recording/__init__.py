@@ -1,0 +1,1 @@
+"""R's side of a comparison: reading a script, recording its run, and storing that."""

@@ -1,0 +1,114 @@
+"""From checks to a run's verdict: waivers, what is missing, and what `same` needs."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from importlib import metadata
+from typing import Any
+
+from parity.harness.compare.outcome import Verdict
+from parity.harness.recording.model import Recording
+from parity.harness.result import STREAM, Check, Information, Problem, Result, RunVerdict, Stage
+from parity.harness.settings import Settings, Waiver
+
+
+def waive(check: Check, waiver: Waiver | None) -> Check:
+    """Apply a waiver, unless the difference is more than it accepted."""
+    if waiver is None or check.verdict.passes:
+        return check
+    check = replace(check, waiver=waiver)
+    numbers = any(f.numeric and f.gap is not None for f in check.findings if not f.verdict.passes)
+    if waiver.bound is None and numbers:
+        return replace(
+            check, reason=f"Numbers differ, so the waiver needs a bound; the gap is {check.gap!r}."
+        )
+    if waiver.bound is not None and check.verdict == Verdict.DIFFERENT:
+        if check.structural or check.gap is None:
+            return replace(check, reason="The waiver bounds a gap, but more than values differ.")
+        if check.gap > waiver.bound:
+            return replace(
+                check,
+                reason=f"The gap, {check.gap!r}, is past the waiver's bound of {waiver.bound!r}.",
+            )
+    return replace(check, verdict=Verdict.WAIVED)
+
+
+def conclude(
+    command: str,
+    recording: Recording,
+    settings: Settings,
+    checks: Sequence[Check],
+    *,
+    stages: Iterable[Stage],
+    problems: Iterable[Problem],
+    information: Iterable[Information],
+    python: dict[str, Any],
+) -> Result:
+    """The result of checks whose waivers have been applied."""
+    problems = (*failures(recording), *problems)
+    verdicts = {check.verdict for check in checks}
+    missing = [] if problems else [c for c in checks if c.verdict == Verdict.NOT_COMPARED]
+    if (
+        not problems
+        and not any(_counts(check) for check in checks)
+        and Verdict.DIFFERENT not in verdicts
+    ):
+        problems = (Problem("Nothing was compared and found to agree."),)
+    if Verdict.DIFFERENT in verdicts:
+        verdict = RunVerdict.DIFFERENT
+    else:
+        verdict = RunVerdict.INCOMPLETE if problems or missing else RunVerdict.SAME
+    notes = (Information(n.kind, n.text, n.line) for n in recording.notes if n.kind != "untwinned")
+    return Result(
+        command,
+        verdict,
+        _environment(recording, python),
+        tuple(checks),
+        (*notes, *information, *_unused(settings, checks, command)),
+        tuple(stages),
+        problems,
+        _waivers_to_paste(missing),
+    )
+
+
+def _counts(check: Check) -> bool:
+    agrees = check.verdict in (Verdict.IDENTICAL, Verdict.EQUIVALENT)
+    return agrees and check.name not in (STREAM, "base::set.seed")
+
+
+def failures(recording: Recording) -> Iterator[Problem]:
+    if failure := recording.failure:
+        place = f" at line {failure.line} of {recording.script.name}" if failure.line else ""
+        text, _, detail = failure.message.partition(": ")
+        yield Problem(f"{text}{place}.", detail)
+    elif not recording.steps:
+        yield Problem(f"{recording.script.name} holds no R code.")
+
+
+def _environment(recording: Recording, python: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "parity": metadata.version("rparity"),
+        "script": {recording.script.name: recording.script.sha256},
+        "data": recording.inputs,
+        "params": recording.params,
+        "r": recording.environment,
+        "python": python,
+    }
+
+
+def _unused(settings: Settings, checks: Sequence[Check], command: str) -> Iterator[Information]:
+    used = {check.name for check in checks if check.waiver}
+    # An audit's checks are named after functions, and the others' after variables.
+    ours = [name for name in settings.waivers if ("::" in name) == (command == "audit")]
+    for name in ours:
+        if name not in used:
+            yield Information("settings", f"The waiver for {name} was not needed.")
+
+
+def _waivers_to_paste(missing: Sequence[Check]) -> str:
+    names = dict.fromkeys(check.name for check in missing)
+    lines = [
+        f'{json.dumps(name, ensure_ascii=False)} = {{ reason = "Not part of the migration." }}'
+        for name in names
+    ]
+    return "\n".join(["[tool.parity.waivers]", *lines]) if lines else ""

@@ -1,0 +1,49 @@
+"""The sentences that the reports share."""
+
+from collections import Counter
+
+from parity.harness.compare.outcome import Verdict
+from parity.harness.result import Check, Result
+
+
+def words(verdict: Verdict) -> str:
+    return verdict.replace("_", " ")
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    return (
+        f"{seconds:,.0f} s"
+        if seconds >= 100
+        else f"{seconds:.1f} s"
+        if seconds >= 1
+        else f"{seconds * 1000:.0f} ms"
+    )
+
+
+def tally(result: Result) -> str:
+    counts = Counter(check.verdict for check in result.checks)
+    return ", ".join(f"{counts[v]} {words(v)}" for v in Verdict if counts[v]) or "no checks"
+
+
+def where(check: Check) -> str:
+    places = [
+        f"{side} line {s.line}"
+        for side, s in (("R", check.r), ("Python", check.python))
+        if s and s.line
+    ]
+    return f"{check.name} ({', '.join(places)})" if places else check.name
+
+
+def details(check: Check, findings: int = 3, cells: int = 3) -> list[str]:
+    """Why a check does not pass, as lines of plain text."""
+    lines = [check.reason] if check.reason else []
+    for finding in [f for f in check.findings if not f.verdict.passes][:findings]:
+        if finding.problem != check.reason:
+            gap = f"; the worst gap is {finding.gap:.3g}" if finding.gap and finding.numeric else ""
+            lines.append(f"{check.name}{finding.path}: {finding.problem}{gap}")
+        lines += [f"  {finding.detail}"] if finding.detail else []
+        for cell in finding.cells[:cells]:
+            lines += [f"  {cell.where}", f"    R       {cell.r}", f"    Python  {cell.python}"]
+    return lines
