@@ -23,6 +23,13 @@ def format_numbers(values: Iterable[float], digits: int = 7) -> list[str]:
     return [format(x + 0.0, layout) if math.isfinite(x) else _special(x) for x in numbers]
 
 
+def format_column(values: Iterable[float], digits: int = 7) -> list[str]:
+    """R's ``format(values, digits = digits)``: `format_numbers`, padded to one width."""
+    texts = format_numbers(values, digits)
+    width = max(map(len, texts), default=0)
+    return [text.rjust(width) for text in texts]
+
+
 def format_number(value: float, digits: int = 7) -> str:
     """R's ``format`` of one number."""
     return format_numbers([value], digits)[0]
@@ -70,11 +77,17 @@ def pad(text: str, width: int, *, right: bool = False) -> str:
 
 
 def table_lines(
-    stub: Sequence[str], columns: Iterable[Sequence[str]], *, right: bool = True, gap: int = 1
+    stub: Sequence[str],
+    columns: Iterable[Sequence[str]],
+    *,
+    right: bool = True,
+    gap: int = 1,
+    heading: str = "",
 ) -> list[str]:
     """Lay out a table as R prints a matrix, moving columns that do not fit to a block below.
 
-    `stub` holds the row names. It and every column start with their heading.
+    `stub` holds the row names. It and every column start with their own title, and
+    `heading` goes above the titles of each block.
     """
     stub_width = max(map(text_width, stub))
     blocks: list[list[list[str]]] = []
@@ -86,4 +99,6 @@ def table_lines(
             used = stub_width
         blocks[-1].append([pad(cell, width, right=right) for cell in column])
         used += gap + width
-    return [(" " * gap).join(row) for block in blocks for row in zip(*block, strict=True)]
+    above = [" " * stub_width + heading] if heading else []
+    rows = ([(" " * gap).join(row) for row in zip(*block, strict=True)] for block in blocks)
+    return [line for block in rows for line in (*above, *block)]

@@ -1,0 +1,132 @@
+"""R's ``confusionMatrix``."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from parity.port.base.extended import NA_REAL, extended_sum
+from parity.port.base.factor import as_factor, as_vector
+from parity.port.caret.confusion_text import MODES, confusion_text
+from parity.port.caret.metrics import agreement
+from parity.port.errors import InputError, UnsupportedError, require_choice
+
+_TAIL = (1 - 0.95) / 2
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ConfusionMatrix:
+    """R's ``confusionMatrix`` object. It prints as R's does.
+
+    `table` has the predictions in its rows and the truth in its columns. `by_class` is a Series
+    for the `positive` one of two classes, and otherwise a table with a row for each class.
+    """
+
+    positive: str | None
+    table: pd.DataFrame
+    overall: pd.Series
+    by_class: pd.Series | pd.DataFrame
+    mode: str
+
+    def __repr__(self) -> str:
+        return confusion_text(self.table, self.overall, self.by_class, self.positive, self.mode)
+
+
+def confusion_matrix(
+    data: Any, reference: Any, positive: str | None = None, *, mode: str = "sens_spec"
+) -> ConfusionMatrix:
+    """R's ``confusionMatrix`` of the predictions `data` against the truth `reference`.
+
+    Both are factors. Of two classes, `positive` is by default the first level. `mode` chooses
+    what is printed: "sens_spec", "prec_recall" or "everything".
+    """
+    require_choice("mode", mode, MODES)
+    counts, levels = _counts(data, reference)
+    if positive is not None and not isinstance(positive, str):
+        raise InputError(f"positive must be the name of a level, not {positive!r}.")
+    by_class = pd.DataFrame(_class_statistics(counts), [f"Class: {level}" for level in levels])
+    if len(levels) == 2:
+        positive = levels[0] if positive is None else positive
+        if positive not in levels:
+            raise InputError(f"positive must be one of {levels}, not {positive!r}.")
+        by_class = by_class.iloc[levels.index(positive)].rename(None)
+    axes = pd.Index(levels, name="Prediction"), pd.Index(levels, name="Reference")
+    return ConfusionMatrix(positive, pd.DataFrame(counts, *axes), _overall(counts), by_class, mode)
+
+
+def _counts(data: Any, reference: Any) -> tuple[np.ndarray, list[str]]:
+    """The table of the pairs that have both values, by the levels of `reference`."""
+    if not all(isinstance(as_vector(values), pd.Categorical) for values in (data, reference)):
+        raise InputError("data and reference must be factors with the same levels; use factor().")
+    data, reference = as_factor(data), as_factor(reference)
+    levels = list(reference.categories)
+    if len(data) != len(reference):
+        raise InputError(f"data has {len(data)} values, but reference has {len(reference)}.")
+    if len(levels) < 2:
+        raise InputError("reference must have at least two levels.")
+    rows = np.append(reference.categories.get_indexer(data.categories), -1)[data.codes]
+    if len(data.categories) > len(levels) or np.any((rows < 0) & (data.codes >= 0)):
+        raise InputError("data has levels that reference lacks; give both the same levels.")
+    complete = (rows >= 0) & (reference.codes >= 0)
+    if not complete.any():
+        raise UnsupportedError("There is no pair of a prediction and a true class to count.")
+    cells = (rows * len(levels) + reference.codes)[complete]
+    return np.bincount(cells, minlength=len(levels) ** 2).reshape(len(levels), -1), levels
+
+
+def _overall(counts: np.ndarray) -> pd.Series:
+    correct, size = np.trace(counts), counts.sum()
+    wrong = size - correct
+    accuracy, kappa = agreement(correct, counts.sum(1), counts.sum(0))
+    commonest = counts.sum(0).max() / size
+    return pd.Series(
+        {
+            "Accuracy": accuracy,
+            "Kappa": kappa,
+            "AccuracyLower": special.betaincinv(correct, wrong + 1, _TAIL) if correct else 0.0,
+            "AccuracyUpper": special.betaincinv(correct + 1, wrong, 1 - _TAIL) if wrong else 1.0,
+            "AccuracyNull": commonest,
+            "AccuracyPValue": special.betainc(correct, wrong + 1, commonest) if correct else 1.0,
+            "McnemarPValue": _mcnemar(counts),
+        }
+    )
+
+
+def _mcnemar(counts: np.ndarray) -> float:
+    pairs = np.triu_indices(len(counts), 1)
+    gaps, totals = np.abs(counts - counts.T)[pairs], (counts + counts.T)[pairs]
+    if not totals.all():
+        return np.nan
+    if len(counts) == 2:
+        gaps = np.maximum(gaps - 1, 0)  # the continuity correction
+    return special.chdtrc(len(gaps), extended_sum(gaps**2 / totals))
+
+
+def _class_statistics(counts: np.ndarray) -> dict[str, np.ndarray]:
+    """Each class against all the others."""
+    hits, predicted, actual, size = counts.diagonal(), counts.sum(1), counts.sum(0), counts.sum()
+    with np.errstate(divide="ignore", invalid="ignore"):
+        recall, precision = _ratio(hits, actual), _ratio(hits, predicted)
+        specificity = _ratio(size - actual - predicted + hits, size - actual)
+        prevalence = actual / size
+        # caret reaches the predictive values through the prevalence, which changes their last bits.
+        found, cleared = recall * prevalence, specificity * (1 - prevalence)
+        return {
+            "Sensitivity": recall,
+            "Specificity": specificity,
+            "Pos Pred Value": found / (found + (1 - specificity) * (1 - prevalence)),
+            "Neg Pred Value": cleared / ((1 - recall) * prevalence + cleared),
+            "Precision": precision,
+            "Recall": recall,
+            "F1": 2 * precision * recall / (precision + recall),
+            "Prevalence": prevalence,
+            "Detection Rate": hits / size,
+            "Detection Prevalence": predicted / size,
+            "Balanced Accuracy": (recall + specificity) / 2,
+        }
+
+
+def _ratio(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    return np.where(whole > 0, part / whole, NA_REAL)

@@ -1,0 +1,95 @@
+"""A confusion matrix as R prints it."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from parity.port.base.formatting import (
+    as_text,
+    format_column,
+    format_numbers,
+    pad,
+    table_lines,
+    text_width,
+)
+
+# The statistics that each mode leaves out.
+MODES = {
+    "sens_spec": ["Precision", "Recall", "F1"],
+    "prec_recall": ["Sensitivity", "Specificity", "Pos Pred Value", "Neg Pred Value"],
+    "everything": [],
+}
+_DIGITS = 4
+_GAP = ("", "")
+
+
+def confusion_text(
+    table: pd.DataFrame,
+    overall: pd.Series,
+    by_class: pd.Series | pd.DataFrame,
+    positive: str | None,
+    mode: str,
+) -> str:
+    """R's ``print.confusionMatrix``."""
+    lines = ["Confusion Matrix and Statistics", "", *_counts(table)]
+    shown = by_class.T.drop(MODES[mode])
+    if isinstance(shown, pd.Series):
+        statistics = zip(shown.index, format_column(shown, _DIGITS), strict=True)
+        pairs = [*_overall(overall), _GAP, *statistics, _GAP, ("'Positive' Class", str(positive))]
+        return "\n".join([*lines, *_listing([*pairs, _GAP])])
+    columns = [[name, *format_column(values, _DIGITS)] for name, values in shown.items()]
+    lines += [
+        "",
+        "Overall Statistics",
+        *_listing(_overall(overall)),
+        "",
+        "Statistics by Class:",
+        "",
+    ]
+    return "\n".join([*lines, *table_lines(["", *shown.index], columns)])
+
+
+def _counts(table: pd.DataFrame) -> list[str]:
+    corner, heading = str(table.index.name), str(table.columns.name)
+    indent = " " * max(2, text_width(corner) - max(map(text_width, table.index)))
+    width = len(str(table.max(axis=None)))
+    columns = [[name, *(f"{n:{width}}" for n in counts)] for name, counts in table.items()]
+    return table_lines([corner, *(indent + name for name in table.index)], columns, heading=heading)
+
+
+def _overall(overall: pd.Series) -> list[tuple[str, str]]:
+    text = {name: as_text(round(float(value), _DIGITS)) for name, value in overall.items()}
+    better, mcnemar = _p_values([overall["AccuracyPValue"], overall["McnemarPValue"]])
+    return [
+        ("Accuracy", text["Accuracy"]),
+        ("95% CI", f"({text['AccuracyLower']}, {text['AccuracyUpper']})"),
+        ("No Information Rate", text["AccuracyNull"]),
+        ("P-Value [Acc > NIR]", better),
+        _GAP,
+        ("Kappa", text["Kappa"]),
+        _GAP,
+        ("Mcnemar's Test P-Value", mcnemar),
+    ]
+
+
+def _p_values(values: Sequence[float]) -> list[str]:
+    """Small values are formatted apart from the others, and tiny ones are only a bound."""
+    text = {}
+    for low, high in ((np.finfo(float).eps, 1e-4), (1e-4, math.inf)):
+        group = [value for value in values if low <= value < high]
+        text.update(zip(group, format_numbers(group, _DIGITS), strict=True))
+    room = max(map(len, text.values()), default=9)  # the bound is cut to fit beside the others
+    bound = "< 2.2e-16" if room >= 9 else "< 2e-16" if room >= 7 else "<2e-16"
+    return ["NA" if math.isnan(value) else text.get(value, bound) for value in values]
+
+
+def _listing(pairs: Sequence[tuple[str, str]]) -> list[str]:
+    names = [f"{name} :" if name else "" for name, _ in pairs]
+    width = max(map(len, names))
+    columns = [
+        ["", *(pad(name, width, right=True) for name in names)],
+        ["", *(v for _, v in pairs)],
+    ]
+    return table_lines([""] * (len(pairs) + 1), columns, right=False)

@@ -1,0 +1,91 @@
+"""caret's method "rpart"."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from parity.port.base.extended import extended_sum
+from parity.port.base.factor import collate
+from parity.port.base.matrix import NamedMatrix
+from parity.port.base.names import make_names
+from parity.port.base.random import RandomState, RandomStream
+from parity.port.base.summary import evenly_spaced
+from parity.port.caret.methods.method import Grid, Method
+from parity.port.errors import InputError
+from parity.port.rpart import RpartFit, prune
+from parity.port.rpart.frames import LEAF
+from parity.port.rpart.resampling import TreeGrower
+
+
+class TreeMethod(Method):
+    """One tree for each resample, pruned to score every value of cp."""
+
+    name = "rpart"
+    label = "CART"
+    parameters = ("cp",)
+    model_type = RpartFit
+    # R's train() accepts minsplit and the like outside `control`, but they have no effect.
+    supported_options = ("control", "parms")
+
+    def __init__(self, x: NamedMatrix, y: pd.Categorical, options: Mapping[str, Any]) -> None:
+        super().__init__(x, y, options)
+        self._grower = TreeGrower(x, y, **options)
+
+    def grid(self, length: int, stream: RandomStream) -> Grid:
+        # R grows this tree with the default options, whatever the others are grown with.
+        tree = (TreeGrower(self.x, self.y) if self.options else self._grower).full_tree()
+        stream.positions(len(tree.y))  # the groups of its cross-validation, which caret never reads
+        cps = tree.cptable["CP"].to_numpy()
+        enough = len(cps) >= length
+        return {"cp": cps[:length] if enough else evenly_spaced(cps.min(), cps.max(), length)}
+
+    def complexity(self, grid: Grid) -> np.ndarray:
+        return -grid["cp"]
+
+    def fits_per_resample(self, grid: Grid) -> int:
+        return 1
+
+    def holdout_classes(
+        self, train: np.ndarray, test: np.ndarray, grid: Grid, streams: Sequence[RandomStream]
+    ) -> np.ndarray:
+        return self._grower.holdout_classes(train, test, grid["cp"])
+
+    def final_model(self, best: Mapping[str, float], stream: RandomStream, n_jobs: int) -> RpartFit:
+        return prune(self._grower.full_tree(), best["cp"])
+
+    @staticmethod
+    def predict(model: RpartFit, x: Any, probabilities: bool, random_state: RandomState) -> Any:
+        return model.predict(x, type="prob" if probabilities else "class")
+
+    @staticmethod
+    def importance(model: RpartFit) -> pd.DataFrame:
+        """Unlike rpart's own importance, this credits competitors and not surrogates."""
+        if not _ever_split(model):
+            raise InputError("The tree has no split, so no variable has an importance.")
+        inner = model.frame[model.frame["var"] != LEAF]
+        runs = np.column_stack([inner["ncompete"] + 1, inner["nsurrogate"]]).ravel()
+        ranked = model.splits[np.tile([True, False], len(inner)).repeat(runs)]
+        gains = defaultdict(list)
+        for name, gain in ranked["improve"].items():
+            gains[name].append(gain)
+        totals = {name: extended_sum(gains[name]) for name in collate(gains)}
+        # varImp.rpart takes the unused names from the formula, where odd ones are in backticks.
+        unused = {term: 0.0 for term in _terms(model.columns) if term not in totals}
+        return pd.DataFrame({"Overall": pd.Series(totals | unused, dtype=float)})
+
+
+def _ever_split(model: RpartFit) -> bool:
+    """A root that was never split has the complexity cp, up to rounding; a pruned one has more."""
+    complexity, cp = model.frame["complexity"].iloc[0], model.control.cp
+    return len(model.frame) > 1 or (complexity > cp and not math.isclose(complexity, cp))
+
+
+def _terms(names: Sequence[str]) -> list[str]:
+    return [
+        name if name == valid else "`" + name.replace("\\", "\\\\").replace("`", "\\`") + "`"
+        for name, valid in zip(names, make_names(names), strict=True)
+    ]
