@@ -1,8 +1,15 @@
+import contextlib
+import json
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 from hypothesis import HealthCheck, settings
+from typer.testing import CliRunner
 
+from parity.cli import app
 from parity.harness.bridge.session import RSession
 
 settings.register_profile(
@@ -28,3 +35,43 @@ def shared():
     if not (folder / "data").is_dir():
         pytest.skip("the public corpora are not in ../shared")
     return folder
+
+
+@dataclass
+class Ran:
+    """What a `parity` command did."""
+
+    status: int
+    output: str
+    out: Path
+
+    @cached_property
+    def report(self):
+        return json.loads((self.out / "report.json").read_text())
+
+    @cached_property
+    def checks(self):
+        return {check["name"]: check for check in self.report["checks"]}
+
+    @property
+    def verdicts(self):
+        return {name: check["verdict"] for name, check in self.checks.items()}
+
+    def information(self, kind):
+        return [item["text"] for item in self.report["information"] if item["kind"] == kind]
+
+
+@pytest.fixture(scope="session")
+def run_parity():
+    """Run a command in `folder`, after writing `files` there. In this process, for speed."""
+
+    def run(folder, *arguments, files=None):
+        for name, content in (files or {}).items():
+            path = folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else dedent(content).encode())
+        with contextlib.chdir(folder):
+            done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+        return Ran(done.exit_code, done.output, folder / "parity-report")
+
+    return run

@@ -142,7 +142,8 @@ def record(
             raise InputError(f"{problem.text} {problem.detail}".strip() + " Nothing was saved.")
         store.save(recording, script, output)
         options.say(
-            f"Saved {len(recording.last_assignments())} variables and {len(recording.calls)} calls in {output}."
+            f"Saved {len(recording.last_assignments())} variables and "
+            f"{len(recording.calls)} calls in {output}."
         )
 
 

@@ -33,7 +33,7 @@ def _icu() -> tuple[str, str]:
         return "ok", f"ICU {_ICU}, as in the pinned R"
     return (
         "note",
-        f"ICU {icu.ICU_VERSION}, but the pinned R has {_ICU}: rare characters may split differently.",
+        f"ICU {icu.ICU_VERSION}, but the pinned R has {_ICU}: rare characters may differ.",
     )
 
 
@@ -51,7 +51,8 @@ def _r() -> tuple[str, str]:
     if not is_installed(prefix_for(PINS)):
         return (
             "note",
-            "R is not installed yet. `parity run` fetches it from conda-forge (430 MB; 1.8 GB on disk). The port needs no R.",
+            "R is not installed yet. `parity run` fetches it from conda-forge "
+            "(430 MB; 1.8 GB on disk). The port needs no R.",
         )
     from parity.harness.bridge.session import RSession
 

@@ -1,6 +1,6 @@
 """`parity audit`: replay each of an R script's calls in Python, on R's own arguments."""
 
-import contextlib
+import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -30,10 +30,10 @@ Place = tuple[int, str]  # a line, and a function that is called there
 def audit(script: Path, options: Options, until: int | None = None) -> Result:
     """`script` may be a recording. Statements that start after line `until` are not run."""
     settings = find_settings(script)
-    with r_side(script, options, calls=True, until=until) as side:
-        recording = side.recording if side.live else _cut(side.recording, until)
-        replay = _Replay(recording, side.files, options)
-        replay.run()
+    side = r_side(script, options, calls=True, until=until)
+    recording = side.recording if side.live else _cut(side.recording, until)
+    replay = _Replay(recording, options)
+    replay.run()
     checks = [waive(check, settings.waivers.get(check.name)) for check in replay.checks()]
     stages = [
         Stage(
@@ -87,8 +87,8 @@ def _cut(recording: Recording, until: int | None) -> Recording:
 
 
 class _Replay:
-    def __init__(self, recording: Recording, files: Path, options: Options) -> None:
-        self._recording, self._files, self._options = recording, files, options
+    def __init__(self, recording: Recording, options: Options) -> None:
+        self._recording, self._options = recording, options
         self._stream = RandomStream()
         self._found: dict[Place, Check] = {}  # the worst of the calls made at each place
         self.seconds: dict[Place, list[float]] = defaultdict(lambda: [0.0, 0.0])
@@ -141,7 +141,7 @@ class _Replay:
             return self._replayed(twin, call)
         except UnsupportedError as error:
             return Check(call.name, kind_of(call.result), Verdict.NOT_COMPARED, reason=str(error))
-        except (InputError, OSError) as error:
+        except InputError as error:
             # The port's message may quote data, so it goes where a redacted report drops it.
             finding = Finding(
                 Verdict.NOT_COMPARED, problem="the port refused what R accepted", detail=str(error)
@@ -170,10 +170,12 @@ class _Replay:
         if call.obstacle:
             raise UnsupportedError(call.obstacle)
         arguments = twin.python_arguments(heeded(twin, call))
-        folder = self._files / call.folder
-        with contextlib.chdir(folder if folder.is_dir() else "."):
+        with tempfile.NamedTemporaryFile() as file:
+            file.write(call.file.array.tobytes())
+            file.flush()
+            given = arguments if call.file.is_null else arguments | {"file": file.name}
             started = time.perf_counter()
-            result = run_port(twin, call, arguments, self._stream)
+            result = run_port(twin, call, given, self._stream)
         seconds = self.seconds[call.line, call.name]
         seconds[:] = seconds[0] + call.seconds, seconds[1] + time.perf_counter() - started
         outcome = judge_call(twin, call, result, self._stream)

@@ -24,8 +24,8 @@ def check(script: Path, port: Path, options: Options, settings: Settings | None 
     """`script` may be a recording. `settings` default to those in the port's project."""
     read_text(port)  # refuse a missing port before R spends any time
     settings = settings or find_settings(port, script)
-    with r_side(script, options) as side:
-        recording = side.recording
+    side = r_side(script, options)
+    recording = side.recording
     run = _judge_port(recording, side.folder, port, options, settings)
     unpaired, information = _unpaired(recording, run)
     judged = [(j.assignment, j.check) for j in (*run.judged, *unpaired) if j.check]
@@ -79,7 +79,7 @@ def _unpaired(recording: Recording, run: PortRun) -> tuple[list[Judged], list[In
         j.assignment or 0 for j in placed if j.check and j.check.verdict != Verdict.NOT_COMPARED
     ]
     feeding = recording.upstream(compared)
-    stopped = run.problems or not run.steps and recording.failure
+    stopped = run.problems or not run.steps
     reason = (
         "The port stopped before it was compared."
         if stopped
@@ -113,7 +113,7 @@ def _unpaired(recording: Recording, run: PortRun) -> tuple[list[Judged], list[In
 
 
 def _placed(recording: Recording, judged: list[tuple[int | None, Check]]) -> Iterator[Check]:
-    """Give each check its place in the R script, and the earlier difference that it follows from."""
+    """Give each check its place in the R script, and the difference that it follows from."""
     steps = {recording.assignments[i].step: c.name for i, c in reversed(judged) if i is not None}
     stages = stage_names(recording, steps)
     differing: dict[int, str] = {}

@@ -44,9 +44,6 @@ class Scratch:
     def copy_of(self, path: Path) -> Path:
         return self.root / path.relative_to(path.anchor)
 
-    def original_of(self, copy: Path) -> Path:
-        return Path("/") / copy.relative_to(self.root) if copy.is_relative_to(self.root) else copy
-
     def _copy(self, file: Path) -> None:
         copy = self.copy_of(file)
         if not copy.exists() and os.access(file, os.R_OK):

@@ -21,7 +21,7 @@ class TracedCall:
     seed_after: RObject
     seconds: float
     line: int
-    folder: str  # R's working directory
+    file: RObject  # the bytes of the file that it read, or NULL
     written: dict[str, str]  # for each argument, "" if a constant, its variable's name, or "?"
     obstacle: str | None  # why the call cannot be replayed
 
@@ -38,7 +38,7 @@ class TracedCall:
             seed_after=message["seed_after"],
             seconds=message["seconds"].scalar,
             line=message["line"].scalar,
-            folder=message["folder"].scalar,
+            file=message["file"],
             written=dict(message["written"].items()),
             obstacle=None if message["obstacle"].is_null else message["obstacle"].scalar,
         )

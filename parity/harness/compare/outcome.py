@@ -37,7 +37,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Finding:
-    """The verdict on one part of a value. Only `path`, `cells`, `gap` and `detail` tell of the data."""
+    """The verdict on one part. Only `path`, `cells`, `gap` and `detail` tell of the data."""
 
     verdict: Verdict
     path: str = ""  # how R reaches the part, such as "$results$Kappa"

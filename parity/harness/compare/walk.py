@@ -90,7 +90,8 @@ def _viewed(view: View, r: RObject, python: Any, place: Place) -> Parts:
     elif view.judge:
         yield from (replace(f, path=place.path + f.path) for f in view.judge(r, python))
     else:
-        assert view.r_fields and view.python_fields
+        assert view.r_fields
+        assert view.python_fields
         r_fields, python_fields = view.r_fields(r), view.python_fields(python)
         yield from _list(list(r_fields), list(r_fields.values()), python_fields, place)
 

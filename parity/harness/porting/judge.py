@@ -19,6 +19,8 @@ from parity.harness.settings import Settings
 from parity.harness.twins.replay import judge_stream
 from parity.port.base import get_stream
 
+_PAIR_IT = " State it under [tool.parity.pairs] in pyproject.toml."
+
 
 class Judge:
     def __init__(
@@ -100,7 +102,7 @@ class Judge:
         if not all(everything[i].counted for i in positions[:count]):
             return "R assigns it in a loop too long or too deep for each value to be recorded."
         if count > len(positions):
-            return f"This is checkpoint {count} of the name, but R assigns it only {len(positions)} time(s)."
+            return f"This is checkpoint {count} of the name, but R assigns it fewer times."
         return positions[count - 1]
 
     def pairs(self) -> Iterator[tuple[int, str, Any]]:
@@ -118,7 +120,7 @@ class Judge:
                 continue
             wanted = self._settings.pairing(name).python
             if len(matches.get(name, ())) > 1:
-                reason = f"The match is ambiguous: {', '.join(matches[name])}. State it in [tool.parity.pairs]."
+                reason = f"The match is ambiguous ({', '.join(matches[name])})." + _PAIR_IT
                 self._report(self._not_compared(position, reason))
             elif wanted and name not in matches:
                 self._report(

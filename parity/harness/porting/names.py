@@ -25,9 +25,8 @@ def match_names(
         elif len(names) == len(others) == 1:
             matches[names[0]] = others
         elif others:
-            matches |= dict.fromkeys(
-                names, [*(f"R's {n}" for n in names), *(f"Python's {n}" for n in others)]
-            )
+            involved = [*(f"R's {n}" for n in names), *(f"Python's {n}" for n in others)]
+            matches |= dict.fromkeys(names, involved)
     return matches
 
 

@@ -32,8 +32,10 @@ def python_environment() -> dict[str, Any]:
         "platform": platform.platform(),
         "packages": packages,
         "icu": icu.ICU_VERSION,
-        "blas": ", ".join(
-            f"{pool['internal_api']} {pool['version']} ({pool.get('architecture')}, {pool['num_threads']} threads)"
-            for pool in pools
-        ),
+        "blas": ", ".join(map(_describe, pools)),
     }
+
+
+def _describe(pool: dict[str, Any]) -> str:
+    detail = f"{pool.get('architecture')}, {pool['num_threads']} threads"
+    return f"{pool['internal_api']} {pool['version']} ({detail})"

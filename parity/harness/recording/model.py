@@ -57,7 +57,7 @@ class Recording:
     environment: dict[str, Any]
     steps: list[Step]
     assignments: list[Assignment]
-    calls: list[TracedCall]  # their folders are paths from the script's, too
+    calls: list[TracedCall]
     notes: list[Note]
     seed: RObject  # the last `.Random.seed`
     failure: Failure | None

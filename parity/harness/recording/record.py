@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -23,17 +22,10 @@ from parity.harness.twins import PORTED_PACKAGES, all_twins
 _LAST_LINE = 2**31 - 1
 
 
-def record(path: Path, options: Options, *, calls: bool = False) -> Recording:
-    """Record a script's variables and, with `calls`, its calls to the ported packages."""
-    with recorded(path, options, calls=calls) as (recording, _):
-        return recording
-
-
-@contextmanager
-def recorded(
+def record(
     path: Path, options: Options, *, calls: bool = False, until: int | None = None
-) -> Iterator[tuple[Recording, Path]]:
-    """Like `record`, and keeps the scratch copy of the script's folder, as R left it."""
+) -> Recording:
+    """Record a script's variables and, with `calls`, its calls to the ported packages."""
     script, declared = read_script(path), notebook_params(path, options.params)
     path = path.resolve()
     r = installation.choose(options.r, options.r_packages, options.say)
@@ -65,7 +57,7 @@ def recorded(
                     ported=PORTED_PACKAGES if calls else [],
                 )
             )
-        yield listener.recording(until), scratch.copy_of(path.parent)
+        return listener.recording(until)
 
 
 def project_folder(script: Path) -> Path:
@@ -163,8 +155,7 @@ class _Listener:
 
     def _on_call(self, message: RObject) -> None:
         call = TracedCall.from_message(message)
-        folder = self._relative(self.scratch.original_of(Path(call.folder)))
-        self.calls.append(replace(call, line=self._line_of(message), folder=folder))
+        self.calls.append(replace(call, line=self._line_of(message)))
 
     def _on_untwinned(self, message: RObject) -> None:
         self.notes.append(Note("untwinned", self._line_of(message), message["name"].scalar))
@@ -192,17 +183,11 @@ class _Listener:
     def _accommodations(self) -> Iterator[Note]:
         first = next((step for step in self.steps if step.drew), None)
         if first and "set.seed" not in self.script.code(1, first.last_line):
-            yield Note(
-                "accommodation",
-                first.line,
-                f"The script draws before it sets a seed, so both sides start from seed {SUPPLIED_SEED}.",
-            )
+            text = f"No seed was set, so both sides start from set.seed({SUPPLIED_SEED})."
+            yield Note("accommodation", first.line, text)
         if not self.scratch.complete:
-            yield Note(
-                "accommodation",
-                None,
-                "The script's folder is too large to copy whole; files that it names or opens were copied.",
-            )
+            text = "The folder is too large to copy whole; files that the script names were copied."
+            yield Note("accommodation", None, text)
 
     def recording(self, until: int | None) -> Recording:
         read = (self.inputs | set(self.scratch.read_files())) - {self.path}

@@ -1,6 +1,7 @@
 """Make one of R's calls again in Python, and compare."""
 
 import inspect
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -13,12 +14,20 @@ from parity.harness.compare.outcome import Finding, Verdict
 from parity.harness.twins.twin import Arguments, Twin
 from parity.port.base import RandomStream
 
+_NOT_USED = re.compile(r"(.+) arguments? (?:is|are) not used\.?\s*")  # quanteda's warning
+
 
 def heeded(twin: Twin, call: TracedCall) -> Arguments:
     """The call's arguments, less those that R took no notice of."""
     unclaimed = (name for name in twin.dots if name not in dict(call.arguments))
     named = [(name or next(unclaimed, ""), value) for name, value in call.arguments]
-    return {n: value for n, value in named if n in twin.arguments or not twin.ignored(n)}
+    found = (_NOT_USED.fullmatch(warning) for warning in call.warnings)
+    unused = {name for match in found if match for name in match[1].split(", ")}
+    return {
+        name: value
+        for name, value in named
+        if name not in unused and (name in twin.arguments or not twin.ignored(name))
+    }
 
 
 def run_port(twin: Twin, call: TracedCall, arguments: Arguments, stream: RandomStream) -> Any:

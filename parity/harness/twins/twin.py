@@ -29,7 +29,7 @@ class Twin:
     r : such as "caret::createFolds", or "stats::predict" with `on`.
     python : the port. It is given every argument by keyword, and `random_state` if it takes one.
         For a method, use the plain function, such as ``RpartFit.predict``, and rename to "self".
-    arguments : R's names for all the arguments that are supported, in R's order. Others are refused.
+    arguments : R's names for the supported arguments, in R's order. Others are refused.
     strategy : the function in `parity.testing.calls` that gives a Hypothesis strategy of `Call`s
         to this function, such as "caret.create_folds_calls". Where R refuses a call, so must we.
     on : for a generic, the class of the first argument.

@@ -28,8 +28,8 @@ trace_call <- function(trace, make, arguments, line = 0L) {
   finish <- function(...) {
     seconds <- proc.time()[["elapsed"]] - trace$started
     matched <- arguments()
-    fields <- c("name", "classes", "seed_before", "warnings", "obstacle", "written")
-    send(c(list(event = "call", line = line, arguments = matched, seconds = seconds, folder = getwd(),
+    fields <- c("name", "classes", "seed_before", "warnings", "obstacle", "written", "file")
+    send(c(list(event = "call", line = line, arguments = matched, seconds = seconds,
                 seed_after = globalenv()$.Random.seed, ...),
            mget(fields, trace, ifnotfound = list(NULL))))
   }

@@ -32,6 +32,17 @@ how_written <- function(code) {
   if (is.name(code)) as.character(code) else "?"
 }
 
+# The file may be gone or changed by the time that the call is replayed, so its bytes go along.
+with_file <- function(trace, arguments) {
+  path <- arguments[["file"]]
+  if (is.character(path) && utils::file_test("-f", path <- in_scratch(path, reading = TRUE))) {
+    trace$file <- readBin(path, "raw", file.size(path))
+  } else if (!is.null(path)) {
+    trace$obstacle <- "it reads from a connection or a URL, not from a file"
+  }
+  c(arguments, fileEncoding = run$assumed_encoding)
+}
+
 at_depth <- function(depth, value) {
   previous <- run$depth
   run$depth <- depth
@@ -94,7 +105,7 @@ watch_call <- function(name, fun, call, caller, line) {
     # Unasked-for arguments hold their places while the others are matched to their names.
     matched <- match_arguments(trace, structure(values, names = given))
     trace$written <- structure(vapply(written, how_written, ""), names = names(matched))[forced]
-    c(matched[forced], fileEncoding = if (name == "utils::read.csv") run$assumed_encoding)
+    if (name == "utils::read.csv") with_file(trace, matched[forced]) else matched[forced]
   }
   run$assumed_encoding <- NULL
   trace_call(trace, function() at_depth(1, withVisible(eval(call, frame))), arguments, line)
