@@ -60,7 +60,7 @@ def _keep_usable(cases: Cases, orders: Orders, count: int) -> int:
         if value == value and cases.weights[case] > 0:
             orders.node_cases[kept], orders.node_values[kept] = case, value
             kept += np.uint64(1)
-    return np.int64(kept)
+    return int(np.int64(kept))
 
 
 @bare_kernel

@@ -16,12 +16,12 @@ def cp_table(
     """R's `cptable`. With each case's group, counted from 0, it has `xerror` and `xstd`."""
     complexity, inner = nodes["complexity"], nodes["left"] != NOWHERE
     steps = np.unique(np.maximum(complexity, alpha))[::-1] if inner[0] else complexity
-    above = np.append(np.inf, complexity[nodes["parent"][1:]])
     splits, risks = np.zeros((2, len(steps)))
     for row, step in enumerate(steps):
         splitting = inner & (complexity > step)
         splits[row] = splitting.sum()
-        risks[row] = running_sum(nodes["risk"][(above > step) & ~splitting])
+        reached = np.append(True, splitting[nodes["parent"][1:]])
+        risks[row] = running_sum(nodes["risk"][reached & ~splitting])
     scale = 1 / nodes["risk"][0]  # rpart multiplies by this; dividing gives other last bits
     table = {"CP": steps * scale, "nsplit": splits, "rel error": risks * scale}
     if groups is not None:

@@ -86,7 +86,7 @@ def column_names(x: NamedMatrix) -> Sequence[str]:
 
 def variable_importance(frame: pd.DataFrame, splits: pd.DataFrame) -> pd.Series:
     """Each variable's improvements as a primary split, plus its share of them as a surrogate."""
-    nodes = frames.node_records(frame)[(frame["var"] != frames.LEAF).to_numpy()]
+    nodes = frames.node_records(frame)[frames.are_inner(frame)]
     names, improve, adj = list(splits.index), splits["improve"].to_numpy(), splits["adj"].to_numpy()
     credits = defaultdict(list)
     for primary in nodes["first_split"]:
@@ -105,7 +105,7 @@ def prune(tree: RpartFit, cp: float) -> RpartFit:
     if not isinstance(cp, Real) or np.isnan(float(cp)):
         raise InputError(f"cp must be one number, not {cp!r}.")
     old = tree.frame
-    snipped = ((old["complexity"] <= cp) & (old["var"] != frames.LEAF)).to_numpy()
+    snipped = (old["complexity"].to_numpy() <= cp) & frames.are_inner(old)
     if not snipped.any():
         return tree
     kept = ~(old.index // 2).isin(old.index[snipped])

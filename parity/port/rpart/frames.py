@@ -69,7 +69,7 @@ def split_table(splits: np.ndarray, names: Sequence[str]) -> pd.DataFrame:
 def node_records(frame: pd.DataFrame) -> np.ndarray:
     """The shape of the tree in `frame`, for sending rows down it."""
     nodes = np.zeros(len(frame), layout.NODE)
-    numbers, inner = frame.index, (frame["var"] != LEAF).to_numpy()
+    numbers, inner = frame.index, are_inner(frame)
     nodes["parent"] = numbers.get_indexer(numbers // 2)
     nodes["left"] = np.where(inner, numbers.get_indexer(2 * numbers), NOWHERE)
     nodes["right"] = np.where(inner, numbers.get_indexer(2 * numbers + 1), NOWHERE)
@@ -80,9 +80,13 @@ def node_records(frame: pd.DataFrame) -> np.ndarray:
     return nodes
 
 
+def are_inner(frame: pd.DataFrame) -> np.ndarray:
+    return frame["var"].to_numpy() != LEAF
+
+
 def split_counts(frame: pd.DataFrame) -> np.ndarray:
     """How many rows of `splits` belong to each node."""
-    return ((frame["var"] != LEAF) + frame["ncompete"] + frame["nsurrogate"]).to_numpy()
+    return are_inner(frame) + frame["ncompete"].to_numpy() + frame["nsurrogate"].to_numpy()
 
 
 def split_records(splits: pd.DataFrame, frame: pd.DataFrame) -> tuple[np.ndarray, pd.Index]:

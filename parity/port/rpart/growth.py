@@ -184,6 +184,6 @@ def grow(
         if parent == NOWHERE:
             for node in nodes[1:position]:
                 node.complexity = min(node.complexity, nodes[node.parent].complexity)
-            return position, used
+            return int(position), used
         _add_child(nodes, parent, position, alpha)
     return 0, 0

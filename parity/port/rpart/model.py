@@ -79,6 +79,10 @@ class Problem:
         self.x = Predictors(matrix.values)
         # na.rpart takes the weights for one more predictor, which is never missing.
         self.usable = (self.y.codes >= 0) & (~self.x.all_missing | (weights is not None))
+        if pd.api.types.infer_dtype(y) != "categorical":  # R makes the factor after dropping rows
+            self.y = self.y.set_categories(
+                self.y[self.usable].remove_unused_categories().categories
+            )
 
     def training(self, rows: np.ndarray, control: RpartControl) -> Training:
         """These rows, in this order, less those that R's ``na.rpart`` drops."""

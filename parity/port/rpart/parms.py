@@ -58,8 +58,7 @@ def class_factors(
     present = shares > 0
     losses = parms.loss * parms.prior[:, None]
     in_splits, in_risks = np.cumsum(losses, axis=1)[:, -1].copy(), parms.prior.copy()
-    with np.errstate(invalid="ignore"):
-        in_splits[present] /= running_sum(losses.ravel()) * shares[present]
+    in_splits[present] /= running_sum(losses.ravel()) * shares[present]
     in_risks[present] /= shares[present]
     return in_splits, in_risks
 

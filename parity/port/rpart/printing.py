@@ -25,7 +25,7 @@ def format_tree(
         _aligned(format_numbers(map(_signif, frame["dev"]))),
         [levels[code] for code in frame["yval"]],
         _probabilities(frames.class_probabilities(frame)),
-        np.where(frame["var"] == frames.LEAF, "*", " "),
+        np.where(frames.are_inner(frame), " ", "*"),
     )
     lines = [" ".join(line) for line in zip(*fields, strict=True)]
     return "\n".join([_heading(frame["n"].iloc[0], omitted), *_LEGEND, *lines])
@@ -39,7 +39,8 @@ def _heading(count: int, omitted: int) -> str:
 
 def _signif(value: float) -> float:
     """R's ``signif``, which scales before it rounds, as NumPy does and ``format`` does not."""
-    return float(np.round(value, _DIGITS - 1 - int(np.floor(np.log10(abs(value) or 1)))))
+    exponent = int(np.floor(np.log10(value))) if 0 < value < np.inf else 0
+    return float(np.round(value, _DIGITS - 1 - exponent))
 
 
 def _aligned(texts: list[str]) -> list[str]:

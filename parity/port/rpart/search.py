@@ -77,7 +77,7 @@ def rank_primaries(
             if search.found[i].improve > _NEGLIGIBLE * largest:
                 count = _enlist(ranked, count, search.found[i])
     search.largest[0] = largest
-    return count
+    return int(count)
 
 
 @bare_kernel
@@ -108,4 +108,4 @@ def rank_surrogates(
     for i in range(candidates):  # again, in rpart's order
         if bounds[i] == _SCORED and search.found[i].adj > _NEGLIGIBLE:
             count = _enlist(ranked, count, search.found[i])
-    return count
+    return int(count)

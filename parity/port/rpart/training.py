@@ -32,6 +32,7 @@ def compress(values: np.ndarray | sparse.csc_array) -> Columns:
         return Columns(np.insert(np.cumsum(sizes), 0, 0), rows, data)
     matrix = values.copy()
     matrix.check_format()
+    matrix.sum_duplicates()
     matrix.eliminate_zeros()
     return Columns(matrix.indptr.astype(np.int64), matrix.indices.astype(np.uint32), matrix.data)
 
@@ -63,13 +64,14 @@ class Training:
         parms: Mapping[str, Any] | None,
         control: RpartControl,
     ) -> None:
-        if not np.any(weights > 0):
-            raise InputError("No row has a class, a predictor and a positive weight.")
+        if len(rows) == 0:
+            raise InputError("No row has both a class and a predictor.")
         self.x, self.totals = x, class_totals(labels, weights)
         if len(self.totals) < 2 and len(rows) > 1:
             raise InputError("Only the first class occurs; a tree needs at least two.")
-        self.parms = resolve_parms(parms, self.totals)
-        split_factors, risk_factors = class_factors(self.parms, labels, weights)
+        with np.errstate(invalid="ignore"):  # as in R, no weight at all gives a root of NaN
+            self.parms = resolve_parms(parms, self.totals)
+            split_factors, risk_factors = class_factors(self.parms, labels, weights)
         information = self.parms.split == "information"
         self.classes = Classes(split_factors, risk_factors, self.parms.loss, information)
         self.cases = Cases(

@@ -96,7 +96,11 @@ def rpart_calls(draw: st.DrawFn, table: pd.DataFrame | None = None) -> Call:
         "parms": _parms(len(table["y"].cat.categories)),
     }
     named = draw(st.fixed_dictionaries({}, optional=optional))
-    forms = [controls, {"control": Call("rpart::rpart.control", **controls)}, {"control": controls}]
+    forms: list[dict[str, Any]] = [
+        controls,
+        {"control": Call("rpart::rpart.control", **controls)},
+        {"control": controls},
+    ]
     named |= draw(st.sampled_from(forms if controls else forms[:2]))
     return Call("rpart::rpart", Call("stats::as.formula", "y ~ ."), table, **named)
 

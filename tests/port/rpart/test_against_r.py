@@ -108,6 +108,17 @@ def test_classes_that_are_not_a_factor(r, y):
     assert assert_twins_agree(r, rpart_call(table, method="class", minsplit=4))
 
 
+def test_text_classes_lose_a_level_with_its_only_row(r):
+    table = pd.DataFrame({"a": [np.nan, 1, 2, 3, 4], "y": list("abbcc")})
+    assert assert_twins_agree(r, rpart_call(table, minsplit=2))
+
+
+@pytest.mark.parametrize("scales", [(1e-9, 1e9), (1e-170, 1e-170), (1e140, 1e140), (0, 0)])
+def test_weights_too_extreme_to_screen(r, scales):
+    weights = np.random.default_rng(0).choice(scales, 120)
+    assert assert_twins_agree(r, rpart_call(noisy_table(), weights=weights, minsplit=4, cp=0))
+
+
 def test_control_overrides_keywords_with_a_warning(r):
     with pytest.warns(UserWarning, match="control overrides minsplit"):
         assert assert_twins_agree(r, rpart_call(noisy_table(), minsplit=2, control={"cp": 0.0}))

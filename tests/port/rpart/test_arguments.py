@@ -5,7 +5,7 @@ import pytest
 from parity.port.base import factor
 from parity.port.base.matrix import as_matrix
 from parity.port.errors import InputError, UnsupportedError
-from parity.port.rpart import prune, rpart
+from parity.port.rpart import prune, rpart, rpart_control
 from parity.port.rpart.resampling import TreeGrower
 
 X = np.column_stack([np.arange(40) % 7, np.arange(40)])
@@ -40,7 +40,6 @@ def test_what_is_not_ported_is_refused_by_name(arguments, named):
         ({"x": pd.DataFrame(X, columns=["a", "a"])}, "duplicated"),
         ({"weights": -np.ones(40)}, "weights"),
         ({"weights": np.ones(3)}, "weights"),
-        ({"weights": np.zeros(40)}, "positive weight"),
         ({"parms": {"prior": [0.5, 0.4]}}, "sum to exactly 1"),
         ({"parms": {"prior": [1]}}, "each of the 2 classes"),
         ({"parms": {"loss": np.ones((2, 2))}}, "diagonal"),
@@ -68,6 +67,11 @@ def test_predict_finds_columns_by_name():
         fit.predict(X[:, :1])
     with pytest.raises(UnsupportedError, match="type"):
         fit.predict(X, type="response")
+
+
+def test_a_control_out_of_range_is_replaced_with_a_warning():
+    with pytest.warns(UserWarning, match="usesurrogate=3"):
+        assert rpart_control(usesurrogate=3) == rpart_control()
 
 
 def test_prune_needs_one_cp():
