@@ -1,0 +1,142 @@
+"""Arithmetic on 64 numbers at once, inside kernels.
+
+`Lanes` are LLVM's portable vectors: each processor runs them with the widest instructions it has.
+They add, subtract, multiply and divide with lanes of their own type, or with a number on the right.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+WIDTH = 64
+
+
+class Lanes(types.Type):
+    """The type of `WIDTH` floats or unsigned integers."""
+
+    def __init__(self, dtype: types.Type) -> None:
+        self.dtype = dtype
+        super().__init__(f"Lanes({dtype})")
+
+
+@register_model(Lanes)
+class _LanesModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: Lanes) -> None:
+        element = manager.lookup(lanes.dtype).get_value_type()
+        super().__init__(manager, lanes, ir.VectorType(element, WIDTH))
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """Where the last axis starts, given an array and a tuple that indexes its other axes."""
+    array_type, index_type = signature.args[:2]
+    parts = zip(cgutils.unpack_tuple(builder, args[1]), index_type, strict=True)
+    index = [context.cast(builder, part, kind, types.intp) for part, kind in parts]
+    index.append(context.get_constant(types.intp, 0))
+    array = context.make_array(array_type)(context, builder, args[0])
+    first = cgutils.get_item_pointer(context, builder, array_type, array, index)
+    return builder.bitcast(first, context.get_value_type(Lanes(array_type.dtype)).as_pointer())
+
+
+def _as_lanes(context: Any, builder: Any, value: Any, kind: types.Type, lanes: Lanes) -> Any:
+    if kind == lanes:
+        return value
+    blank = ir.Constant(context.get_value_type(lanes), None)
+    number = context.cast(builder, value, kind, lanes.dtype)
+    first = builder.insert_element(blank, number, cgutils.int32_t(0))
+    everywhere = ir.Constant(ir.VectorType(cgutils.int32_t, WIDTH), None)
+    return builder.shuffle_vector(first, blank, everywhere)
+
+
+def _operands(context: Any, builder: Any, signature: Any, args: Any) -> list[Any]:
+    pairs = zip(args, signature.args, strict=True)
+    return [_as_lanes(context, builder, *pair, signature.return_type) for pair in pairs]
+
+
+@intrinsic
+def load(_: Any, array: Any, index: Any) -> Any:
+    """``array[index]``, where the array is contiguous and its last axis is `WIDTH` long."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, signature, args), align=1)
+
+    return Lanes(array.dtype)(array, index), build
+
+
+@intrinsic
+def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
+    """``array[index] = lanes``."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[2], _address(context, builder, signature, args), align=1)
+
+    return types.none(array, index, Lanes(array.dtype)), build
+
+
+@intrinsic
+def zeros_like(_: Any, array: Any) -> Any:
+    """Zeros of the type that `array` holds."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return ir.Constant(context.get_value_type(signature.return_type), None)
+
+    return Lanes(array.dtype)(array), build
+
+
+@intrinsic
+def widen_like(_: Any, lanes: Any, array: Any) -> Any:
+    """Integer lanes, as the wider integers or the floats that `array` holds."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        convert = builder.uitofp if isinstance(array.dtype, types.Float) else builder.zext
+        return convert(args[0], context.get_value_type(signature.return_type))
+
+    return Lanes(array.dtype)(lanes, array), build
+
+
+@intrinsic
+def where_at_most(_: Any, keys: Any, limit: Any, amount: Any) -> Any:
+    """`amount` in the lanes whose integer key is at most `limit`, and 0 in the others."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        left, right, chosen = _operands(context, builder, signature, args)
+        zeros = ir.Constant(chosen.type, None)
+        return builder.select(builder.icmp_unsigned("<=", left, right), chosen, zeros)
+
+    return keys(keys, limit, amount), build
+
+
+@intrinsic
+def maximum(_: Any, lanes: Any, other: Any) -> Any:
+    """The larger float in each lane."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        left, right = _operands(context, builder, signature, args)
+        return builder.select(builder.fcmp_ordered(">", left, right), left, right)
+
+    return lanes(lanes, other), build
+
+
+def _define(operation: Callable[..., Any], on_integers: str, on_floats: str) -> None:
+    @intrinsic
+    def apply(_: Any, lanes: Any, other: Any) -> Any:
+        name = on_floats if isinstance(lanes.dtype, types.Float) else on_integers
+
+        def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return getattr(builder, name)(*_operands(context, builder, signature, args))
+
+        return lanes(lanes, other), build
+
+    @overload(operation)
+    def choose(lanes, other):  # type: ignore[no-untyped-def]  # must match the lambda's signature
+        return (lambda lanes, other: apply(lanes, other)) if isinstance(lanes, Lanes) else None
+
+
+_define(operator.add, "add", "fadd")
+_define(operator.sub, "sub", "fsub")
+_define(operator.mul, "mul", "fmul")
+_define(operator.truediv, "udiv", "fdiv")
