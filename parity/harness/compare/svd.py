@@ -4,9 +4,9 @@ The singular values must agree. On each side the vectors must be orthonormal, an
 values must span the same subspace as in R, with `u` and `v` flipped or rotated alike. How far apart
 two subspaces may be follows from irlba's tolerance and the gap to the nearest other value.
 
-A value may also be tied, or nearly, with one that neither side returned: the next below the last, or
-a copy that irlba missed. No allowance is made for that, unless Python's result refers to its matrix
-and both sets of vectors prove to be singular vectors of it.
+A value may also be tied, or nearly, with one that neither side returned: the next below the last,
+or a copy that irlba missed. No allowance is made for that, unless Python's result refers to its
+matrix and both sets of vectors prove to be singular vectors of it.
 """
 
 from collections.abc import Iterator
@@ -143,7 +143,7 @@ def _mixes_groups(r: Svd, python: Svd, group: slice, allowed: float) -> bool:
     """
     same_value = np.abs(r.d - r.d[group.start]) <= RULE.relative * r.d[group.start]
     for theirs, ours in ((r.u, python.u), (r.v, python.v)):
-        overlap = ours.T @ theirs[:, group]
+        overlap = ours.T @ theirs[:, group] if ours.size else np.empty(0)
         others = np.isin(np.arange(len(overlap)), np.flatnonzero(same_value), invert=True)
         if np.linalg.norm(overlap[others]) > allowed:
             return True

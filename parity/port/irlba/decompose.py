@@ -14,7 +14,7 @@ from parity.port.irlba.restarted import SPARE_VECTORS, TOL, Search
 from parity.port.irlba.result import Matrix, Svd
 from parity.port.irlba.routes import TINY, find_triplets
 
-_DENSE_FROM = 0.1  # the share of non-zero entries from which dense products are quicker
+_DENSE_FROM = 0.25  # the share of non-zero entries from which dense is quicker and not much larger
 
 
 def irlba(
@@ -86,7 +86,9 @@ def _prepared(A: Any) -> Matrix:
         raise InputError("A has missing or infinite values; replace them first.")
     filled = np.count_nonzero(entries)
     if filled >= _DENSE_FROM * values.shape[0] * values.shape[1]:
-        return np.ascontiguousarray(values) if values is entries else values.toarray(order="C")
+        return np.ascontiguousarray(
+            values if isinstance(values, np.ndarray) else values.toarray("C")
+        )
     compressed = sparse.csc_array(values)
     if compressed.nnz > filled:
         compressed = compressed.copy()

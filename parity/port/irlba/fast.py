@@ -68,7 +68,7 @@ def _count_distinct(values: np.ndarray) -> int:
     """How many of these eigenvalues are surely not zero, and surely apart for R's search."""
     ascending = np.sort(np.append(values.clip(min=0), 0))
     above_rounding = np.diff(ascending) > 1e-12 * ascending[-1]
-    return np.count_nonzero(above_rounding & (np.diff(np.sqrt(ascending)) > 1e3 * BREAKDOWN))
+    return int(np.sum(above_rounding & (np.diff(np.sqrt(ascending)) > 1e3 * BREAKDOWN)))
 
 
 def _triplets(tall: Matrix, values: np.ndarray, vectors: np.ndarray) -> Triplets:

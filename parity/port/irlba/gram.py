@@ -28,7 +28,7 @@ class Gram:
             self._lone = _column_squares(rows[lengths == 1])
             matrix = rows[lengths > 1]
         self._matrix = matrix
-        self._transposed = matrix.T.tocsr() if self.is_sparse else matrix.T
+        self._transposed = sparse.csr_array(matrix.T) if self.is_sparse else matrix.T
 
     def __matmul__(self, block: np.ndarray) -> np.ndarray:
         if self._formed is not None:

@@ -119,7 +119,7 @@ class _Krylov:
     def step(self) -> None:
         start, end = self.size, self.size + self.width
         product = (self.operator @ np.ascontiguousarray(self.basis[start:end].T)).T.copy()
-        scale = np.linalg.norm(product)
+        scale = float(np.linalg.norm(product))
         overlap = _remove(product, self.basis[self._coupled : end])
         block, coupling = self._orthonormal(product, self.basis[:end], scale)
         self.basis[end : end + self.width] = block
@@ -175,7 +175,7 @@ def _converge(operator: _Filter, k: int, width: int, distinct: int) -> Eigenpair
         leading = int(np.argmin(np.append(converged, False)))
         if leading >= k:
             # Until it is exhausted, the space holds at most `width` vectors for each eigenvalue.
-            further = np.count_nonzero(~converged & (lengths > 1e-12 * ritz[0])) // width
+            further = int(np.sum(~converged & (lengths > 1e-12 * ritz[0]))) // width
             return Eigenpairs(
                 values[:leading], space.basis[: space.size].T @ vectors[:, :k], further
             )

@@ -95,7 +95,7 @@ def restarted_svd(
         residuals = (length if length >= BREAKDOWN else 0.0) * u[-1]
         with np.errstate(divide="ignore", invalid="ignore"):
             settled = np.abs(previous - d) / d < search.svtol
-        converged = np.count_nonzero(settled & (np.abs(residuals) < search.tol * largest))
+        converged = int(np.sum(settled & (np.abs(residuals) < search.tol * largest)))
         if converged >= k or bases.small[-1, -1] == 0:
             break
         if cycle == search.maxit:

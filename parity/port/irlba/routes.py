@@ -13,7 +13,6 @@ from parity.port.irlba.result import Matrix, Triplets
 TINY = 6  # with a side shorter than this, irlba calls svd and draws nothing
 _AMPLE_CYCLES = 500
 _QUICK = 100_000  # numbers in the matrix and the two bases, up to which R's search is instant
-_FOLLOWABLE_TIE = 16  # beyond this many copies, how many of them R finds is down to rounding
 
 
 def find_triplets(
@@ -33,15 +32,13 @@ def find_triplets(
     exact = fast_svd(matrix, k, distinct) if _is_set_to_converge(search) else None
     if exact is None:
         return restarted_svd(matrix, start, search, stream)
-    if matrix.size + sum(matrix.shape) * search.work > _QUICK:
-        copies = _largest_doubtful_tie(exact[0])
-        if copies > _FOLLOWABLE_TIE:
-            _warn(f"{copies} singular values are tied. All are returned, but R may miss some.")
-        if not 0 < copies <= _FOLLOWABLE_TIE:
-            return exact
+    is_quick = matrix.size + sum(matrix.shape) * search.work <= _QUICK
+    if not is_quick and not _may_miss_a_copy(exact[0]):
+        return exact
     followed = restarted_svd(matrix, start, search, stream)
     if not np.allclose(followed[0], exact[0], rtol=10 * TOL, atol=0):
-        _warn("irlba stopped before it had found all the largest values, as it does in R.")
+        message = "irlba missed some of the largest values, as it does in R; raise nv to find them."
+        warnings.warn(message, RuntimeWarning, stacklevel=3)
     return exact if _has_arrived(matrix, followed, exact[0]) else followed
 
 
@@ -53,8 +50,8 @@ def _is_set_to_converge(search: Search) -> bool:
     )
 
 
-def _largest_doubtful_tie(d: np.ndarray) -> int:
-    """The size of the largest tie of which R may miss a copy, or 0 if there is none.
+def _may_miss_a_copy(d: np.ndarray) -> bool:
+    """Whether R may stop before it has every copy of a tied value.
 
     One start vector holds one copy. Each other one has to grow out of rounding error, at the rate
     of a Chebyshev polynomial, while R works on the values below: a step for each, at the least.
@@ -62,11 +59,10 @@ def _largest_doubtful_tie(d: np.ndarray) -> int:
     gaps = np.append(-np.diff(d) / d[0], np.inf)
     tied = gaps <= TOL / 10
     lasts = np.flatnonzero(~tied)
-    copies = np.diff(lasts, prepend=-1)
+    firsts = np.append(0, lasts[:-1] + 1)
     needed = np.where(tied, -np.log(gaps.clip(np.finfo(float).eps, 1)), 0)
     growth = (len(d) - 1 - lasts) * 2 * np.arccosh(d[lasts] / d[-1])
-    doubtful = growth < np.add.reduceat(needed, lasts + 1 - copies)
-    return int(copies[doubtful].max(initial=0))
+    return bool(np.any(growth < np.add.reduceat(needed, firsts)))
 
 
 def _has_arrived(matrix: Matrix, triplets: Triplets, exact_values: np.ndarray) -> bool:
@@ -74,7 +70,3 @@ def _has_arrived(matrix: Matrix, triplets: Triplets, exact_values: np.ndarray) -
     d, u, v = triplets
     residuals = np.linalg.norm(matrix.T @ u - v * d, axis=0)
     return np.allclose(d, exact_values, rtol=1e-7, atol=0) and residuals.max() <= TOL * d[0]
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, RuntimeWarning, stacklevel=4)
