@@ -106,8 +106,6 @@ def _factor(value: RObject) -> pd.Categorical:
 def cells(value: RObject) -> np.ndarray | sparse.csc_array:
     """The cells of a matrix, without names. A large, mostly-zero one stays sparse."""
     if "@p" in value.attrs:
-        if "@uplo" in value.attrs:  # symmetric or triangular: only a part is stored
-            raise UnsupportedError(f"A {value.classes[0]} has no form in Python.")
         parts = (value.attr(slot).array for slot in ("@x", "@i", "@p"))
         return sparse.csc_array(tuple(parts), shape=shape(value), dtype=np.float64, copy=True)
     rows, columns = shape(value)

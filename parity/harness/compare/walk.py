@@ -21,6 +21,7 @@ from parity.harness.compare.outcome import Finding, Verdict
 from parity.harness.compare.rules import RULES, Rule
 from parity.harness.compare.view import Positions, View, Within
 from parity.harness.compare.views import view_of
+from parity.port.base import factor
 
 Parts = Iterator[Pair | Finding]
 
@@ -77,11 +78,22 @@ def _r_object(r: RObject, python: Any, place: Place) -> Parts:
     elif "data.frame" in r.classes:
         yield from _table(from_r.row_names(r), r.names, r.data, python, place)
     elif r.type != "list" or from_r.is_matrix(r):
+        if "table" in r.classes or len(r.attr("dimnames")) == 1:
+            python = _keyed_by_text(python)
         yield _pair(as_grid(r), python, place)
     elif any(name.startswith("@") for name in r.attrs):
         raise UnsupportedError(f"an S4 object of class {r.classes[0]} cannot be compared")
     else:
         yield from _list(r.names, r.data, python, place)
+
+
+def _keyed_by_text(python: Any) -> Any:
+    """In a table of counts or groups, numbers in the index are values and not positions."""
+    if isinstance(python, pd.Series | pd.DataFrame):
+        for axis, index in enumerate(python.axes):
+            if not isinstance(index, pd.RangeIndex) and index.dtype.kind in "biuf":
+                python = python.set_axis(list(factor(index)), axis=axis)
+    return python
 
 
 def _viewed(view: View, r: RObject, python: Any, place: Place) -> Parts:

@@ -27,10 +27,11 @@ _VALUE = "$r"  # {"$r": [member]} stands for the R value in that member
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
+    OSError,
     struct.error,
     WorkerError,
     EOFError,
-    RecursionError,
+    RuntimeError,  # too deep, encrypted, or compressed in an unknown way
     LookupError,
     TypeError,
     ValueError,

@@ -15,6 +15,9 @@ opaque <- function(value) {
 plain <- function(value) {
   if (is.null(value)) return(NULL)
   if (inherits(value, "tokens_xptr")) value <- quanteda::as.tokens(value)
+  if (isS4(value) && inherits(value, "Matrix") && !inherits(value, "dgCMatrix")) {
+    value <- Reduce(methods::as, c("dMatrix", "generalMatrix", "CsparseMatrix"), value)
+  }
   if (!typeof(value) %in% c("logical", "integer", "double", "complex", "character", "raw", "list", "S4")) {
     return(opaque(value))
   }

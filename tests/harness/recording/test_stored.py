@@ -1,0 +1,109 @@
+"""Recordings, and the stages that a resumed run reuses."""
+
+import json
+import random
+import shutil
+import zipfile
+
+import pytest
+
+from parity.errors import InputError
+from parity.harness.bridge import installation
+from parity.harness.options import Options
+from parity.harness.recording import record as recorder
+from parity.harness.recording import stages, store
+
+FILES = {
+    "a.R": 'd <- read.csv(file.path("data", "d.csv"))\nset.seed(2)\npicked <- sample(d$n)\n',
+    "a.py": """
+        from parity.port.base import read_csv, sample, set_seed
+        set_seed(2)
+        picked = sample(read_csv("data/d.csv")["n"])
+    """,
+    "data/d.csv": "n\n4\n5\n6\n",
+    "unrelated.txt": "",
+}
+
+
+@pytest.fixture(scope="module")
+def recorded(run_parity, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("recorded")
+    ran = run_parity(folder, "record", "a.R", "-o", "kept/a.parity", "--param", "k=1", files=FILES)
+    assert ran.status == 0, ran.output
+    return folder
+
+
+@pytest.fixture
+def project(recorded, tmp_path, monkeypatch):
+    """The recorded project, moved to where no R can be had."""
+    monkeypatch.setattr(installation, "choose", None)
+    return shutil.copytree(recorded, tmp_path / "moved")
+
+
+def test_a_recording_replays_without_r(run_parity, project):
+    (project / "unrelated.txt").write_text("changed")
+    checked = run_parity(project, "check", "kept/a.parity", "a.py")
+    assert checked.status == 0, checked.output
+    audited = run_parity(project, "audit", "kept/a.parity", "--until", "2")
+    assert (audited.status, list(audited.checks)) == (0, ["utils::read.csv", "base::set.seed"])
+
+
+@pytest.mark.parametrize("name", ["a.R", "data/d.csv", "--param k"])
+def test_a_stale_recording_is_refused_by_name(run_parity, project, name):
+    options, files = (["--param", "k=2"], {}) if "--" in name else ([], {name: FILES[name] + "\n7"})
+    ran = run_parity(project, "check", "kept/a.parity", "a.py", *options, files=files)
+    assert ran.status == 2
+    assert f"kept/a.parity is stale: {name} changed" in ran.output
+
+
+def test_a_damaged_recording_is_refused_or_unharmed(project):
+    path, generator = project / "kept/a.parity", random.Random(0)
+    whole = path.read_bytes()
+    expected = repr(store.load(path))
+    refused = 0
+    for _ in range(300):
+        data, place = bytearray(whole), generator.randrange(len(whole))
+        data[place] ^= 1 << generator.randrange(8)
+        path.write_bytes(data if generator.random() < 0.8 else whole[:place])
+        try:
+            assert repr(store.load(path)) == expected
+        except InputError:
+            refused += 1
+    assert refused > 200
+
+
+def test_a_later_format_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "new", "w") as archive:
+        manifest = {"format": "parity recording", "format_version": store.FORMAT_VERSION + 1}
+        archive.writestr("manifest.json", json.dumps(manifest))
+    with pytest.raises(InputError, match="later version"):
+        store.load(tmp_path / "new")
+
+
+def test_record_overwrites_only_a_recording(run_parity, project):
+    ran = run_parity(project, "record", "a.R", "-o", "a.py")
+    assert ran.status == 2
+    assert "sample" in (project / "a.py").read_text()
+
+
+def test_a_stage_is_reused_until_its_code_data_or_parameters_change(tmp_path, monkeypatch):
+    monkeypatch.setattr(stages, "cache_folder", lambda: tmp_path / ".cache")
+    monkeypatch.setattr(recorder, "STAGE_SECONDS", 0)
+    script, data = tmp_path / "a.R", tmp_path / "d.txt"
+
+    def run(code, **params):
+        script.write_text(code)
+        recording = recorder.record(script, Options(params, resume=True))
+        values = [assignment.value.scalar for assignment in recording.assignments]
+        sources = [assignment.sources for assignment in recording.assignments]
+        return [step.resumed for step in recording.steps], values, sources
+
+    data.write_text("1")
+    code = 'n <- scan("d.txt")\nx <- runif(1) + n\n'
+    assert run(code + "quit()")[0] == [False, False]
+    resumed, values, sources = run("# a comment\n" + code + "y <- runif(1)")
+    assert (resumed, sources) == ([True, True, False], [(), (0,), ()])
+    assert run(code + "y <- runif(1)", k="1")[:2] == ([False] * 3, values)
+    assert run(code.replace("+", "-") + "y <- runif(1)")[0] == [True, False, False]
+    data.write_text("2")
+    assert run(code)[0] == [False, False]

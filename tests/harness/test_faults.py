@@ -1,0 +1,121 @@
+"""Nothing that ends early, hangs or holds nothing may pass, or leave a process behind."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+import uuid
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def survivors(monkeypatch):
+    """Lists the processes that were started during this test and are still alive."""
+    mark = uuid.uuid4().hex
+    monkeypatch.setenv("TEST_MARK", mark)
+
+    def carries_mark(process):
+        try:
+            return mark.encode() in (process / "environ").read_bytes()
+        except OSError:
+            return False
+
+    def alive():
+        return [process.name for process in Path("/proc").glob("[0-9]*") if carries_mark(process)]
+
+    def after_a_moment():
+        wait_for(lambda: not alive(), seconds=10)
+        return alive()
+
+    return after_a_moment
+
+
+def wait_for(condition, seconds):
+    deadline = time.monotonic() + seconds
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return condition()
+
+
+@pytest.fixture(scope="module")
+def recording(run_parity, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("recording")
+    run_parity(folder, "record", "a.R", "-o", "a.parity", files={"a.R": "x <- 1\n"})
+    return folder / "a.parity"
+
+
+@pytest.mark.parametrize(
+    ("ending", "options", "reason"),
+    [
+        ("quit(status = 0)", [], "R quit early, with status 0 at line 3 of a.R"),
+        ("tools::pskill(Sys.getpid(), 11L)", [], "R was killed by SIGSEGV at line 3"),
+        ("repeat {}", ["--timeout", "8"], "R ran out of time"),
+        ("}", [], "a.R:3:1: unexpected '}'"),
+    ],
+)
+def test_r_ending_early_is_incomplete(run_parity, tmp_path, survivors, ending, options, reason):
+    files = {"a.R": f'x <- 1\nsystem("sleep 600 &")\n{ending}\n', "a.py": "x = 1\n"}
+    ran = run_parity(tmp_path, "check", "a.R", "a.py", *options, files=files)
+    assert (ran.status, ran.report["verdict"]) == (2, "incomplete")
+    assert reason in ran.output
+    assert survivors() == []
+
+
+@pytest.mark.parametrize(
+    ("ending", "options", "reason"),
+    [
+        ("sys.exit(0)", [], "The port called sys.exit() at line 4 of a.py"),
+        ("os._exit(0)", [], "Python quit early, with status 0 at line 4"),
+        ("ctypes.string_at(0)", [], "Python was killed by SIGSEGV at line 4"),
+        ("while True: pass", ["--timeout", "4"], "Python ran out of time"),
+        ("1 / 0", [], "The port raised ZeroDivisionError at line 4"),
+    ],
+)
+def test_a_port_ending_early_is_incomplete(
+    run_parity, tmp_path, recording, survivors, ending, options, reason
+):
+    port = f'import ctypes, os, sys\nos.system("sleep 600 &")\nx = 1\n{ending}\n'
+    ran = run_parity(tmp_path, "check", recording, "a.py", *options, files={"a.py": port})
+    assert (ran.status, ran.report["verdict"]) == (2, "incomplete")
+    assert reason in ran.output
+    assert survivors() == []
+
+
+def test_an_empty_script_is_incomplete(run_parity, tmp_path):
+    ran = run_parity(tmp_path, "check", "a.R", "a.py", files={"a.R": "", "a.py": "x = 1\n"})
+    assert ran.status == 2
+    assert "a.R holds no R code" in ran.output
+
+
+def test_a_port_that_defines_nothing_is_incomplete(run_parity, tmp_path, recording):
+    ran = run_parity(tmp_path, "check", recording, "a.py", files={"a.py": ""})
+    assert (ran.status, ran.verdicts) == (2, {"x": "not_compared"})
+    assert "Nothing was compared" in ran.output
+
+
+def test_what_came_before_an_error_is_still_judged(run_parity, tmp_path):
+    script = "x <- 1\ny <- 1\nprint(rf.cv.1$finalModel)\ny <- 2\n"
+    files = {"a.R": script, "a.py": "x, y = 1, 2\n"}
+    ran = run_parity(tmp_path, "check", "a.R", "a.py", files=files)
+    assert (ran.status, ran.verdicts) == (2, {"x": "identical", "y": "not_compared"})
+    assert "R stopped at line 3 of a.R. object 'rf.cv.1' not found" in ran.output
+
+
+@pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGINT])
+def test_stopping_the_command_stops_r_and_leaves_no_report(tmp_path, survivors, sent):
+    (tmp_path / "a.R").write_text('system("sleep 600 &")\ncat("under way\\n")\nrepeat {}\n')
+    out = tmp_path / "out"
+    out.mkdir()
+    (out / "report.json").write_text('{"verdict": "same"}')
+    command = [sys.executable, "-m", "parity", "audit", "a.R", "--out", "out"]
+    env = os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen(command, cwd=tmp_path, env=env) as process:
+        log = out / "r.log"
+        assert wait_for(lambda: log.exists() and "under way" in log.read_text(), seconds=120)
+        process.send_signal(sent)
+    assert process.returncode not in (0, 1)
+    assert survivors() == []
+    assert not (out / "report.json").exists()
