@@ -44,7 +44,7 @@ def count_words(texts: list[str]) -> Dfm:
 
 
 def make_corpus(data: Path, megabytes: float) -> list[str]:
-    """Documents of two SMS texts each, varied so that the vocabulary keeps growing, as real ones do.
+    """Documents of two SMS texts each, varied so that the vocabulary keeps growing.
 
     A fifth of the words are replaced by draws from a long Zipf-distributed list, two numbers in
     five are drawn again, and one word in 500 becomes a tag, an address or ends in an emoji.

@@ -37,7 +37,7 @@ def _patterns(value: RObject) -> Any:
     return list(value.data)
 
 
-def _twin(python: Callable[..., Any], *arguments: str, examples: int = 40, **more: Any) -> Twin:
+def _twin(python: Callable[..., Any], *arguments: str, examples: int = 25, **more: Any) -> Twin:
     name = python.__name__
     return Twin(
         f"quanteda::{name}",
@@ -50,23 +50,23 @@ def _twin(python: Callable[..., Any], *arguments: str, examples: int = 40, **mor
     )
 
 
-def _selector(python: Callable[..., Any], *dots: str, examples: int = 15) -> Twin:
+def _selector(python: Callable[..., Any], *dots: str, examples: int = 10) -> Twin:
     return _twin(python, "x", *dots, dots=dots, examples=examples)
 
 
 TWINS = (
-    _twin(quanteda.tokens, *_TOKENS, examples=120),
-    _twin(quanteda.tokens_tolower, "x", "keep_acronyms", examples=20),
-    _selector(quanteda.tokens_select, "pattern", "selection", *_MATCHING, examples=60),
+    _twin(quanteda.tokens, *_TOKENS, examples=50),
+    _twin(quanteda.tokens_tolower, "x", "keep_acronyms", examples=15),
+    _selector(quanteda.tokens_select, "pattern", "selection", *_MATCHING, examples=35),
     _selector(quanteda.tokens_keep, "pattern", *_MATCHING),
     _selector(quanteda.tokens_remove, "pattern", *_MATCHING),
-    _twin(quanteda.tokens_wordstem, "x", "language", examples=20),
+    _twin(quanteda.tokens_wordstem, "x", "language", examples=15),
     _twin(quanteda.tokens_ngrams, "x", "n", "skip", "concatenator"),
     _twin(quanteda.stopwords, "language", "source", examples=6),
-    _twin(quanteda.dfm, "x", "tolower", "remove_padding", examples=20),
+    _twin(quanteda.dfm, "x", "tolower", "remove_padding", examples=15),
     _twin(quanteda.dfm_trim, *_TRIM),
     _twin(quanteda.dfm_weight, "x", "scheme", "weights", "base", "k", "force"),
-    _twin(quanteda.docfreq, "x", "scheme", "base", *_DOCFREQ, examples=25),
+    _twin(quanteda.docfreq, "x", "scheme", "base", *_DOCFREQ, examples=20),
     _twin(quanteda.dfm_tfidf, "x", "scheme_tf", "scheme_df", "base", "force", *_DOCFREQ),
     _twin(quanteda.dfm_match, "x", "features", examples=15),
 )

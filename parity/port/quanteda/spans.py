@@ -70,7 +70,7 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 class _UrlMatcher:
-    """Remembers a run of path characters that lacks a dot and label, so as not to search it again."""
+    """Remembers a run of path characters with no dot and label, so as not to search it again."""
 
     def __init__(self, text: str) -> None:
         self._text = text

@@ -13,7 +13,7 @@ from parity.port.quanteda.unicode import change_each, char_class, lower
 
 
 def tokens_tolower(x: Tokens, keep_acronyms: bool = False) -> Tokens:
-    """Lower-case every token, whatever the locale. `keep_acronyms` spares those like "UK" or "B2"."""
+    """Lower-case every token, whatever the locale. `keep_acronyms` spares "UK" and "B2"."""
     require_kind(x, Tokens)
     strings = x.coded.strings
     lowered = change_each(strings, lower)

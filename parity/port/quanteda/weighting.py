@@ -67,7 +67,8 @@ def docfreq(
     """
     require_kind(x, Dfm)
     values = _document_weights(x.matrix, scheme, base, smoothing, k, threshold)
-    return pd.Series(values, index=x.features)
+    frequencies = pd.Series(values, index=x.features)
+    return frequencies if x.documents else frequencies.iloc[:0]
 
 
 def dfm_tfidf(
@@ -81,9 +82,9 @@ def dfm_tfidf(
     k: float = 0,
     threshold: float = 0,
 ) -> Dfm:
-    """`dfm_weight` times `docfreq`, which takes the last three arguments. Rows are not normalised."""
+    """`dfm_weight` times its `docfreq`, which takes the last three arguments."""
     weighted = dfm_weight(x, scheme_tf, base=base, force=force)
-    factors = _document_weights(x.matrix, scheme_df, base, smoothing, k, threshold)
+    factors = _document_weights(weighted.matrix, scheme_df, base, smoothing, k, threshold)
     return replace(_scaled(weighted, factors), scheme_df=scheme_df) if all(x.shape) else x
 
 

@@ -162,7 +162,8 @@ def dfm_trim_calls(draw: st.DrawFn) -> Call:
         "rank": st.integers(1, 12) | st.floats(1, 5),
         "quantile": shares,
     }
-    optional, kinds = {}, {}
+    optional: dict[str, st.SearchStrategy[Any]] = {}
+    kinds: dict[str, str] = {}
     for name in ("termfreq", "docfreq"):
         kind = draw(st.sampled_from(list(bounds)))
         optional |= {f"min_{name}": bounds[kind], f"max_{name}": bounds[kind]}

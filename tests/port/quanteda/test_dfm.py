@@ -32,11 +32,25 @@ def test_removing_the_only_type_leaves_a_blank_column_as_in_r(r, text, padding):
     assert assert_twins_agree(r, Call("quanteda::dfm", Call("quanteda::tokens_wordstem", words)))
 
 
-@pytest.mark.filterwarnings("ignore:As in R")
 @pytest.mark.parametrize("scheme", ["count", "inverse", "inversemax", "inverseprob"])
 def test_docfreq_with_a_threshold_and_with_missing_cells(r, scheme):
     for x in (R_COUNTS, Call("quanteda::dfm_weight", R_COUNTS, "propmax")):
         assert assert_twins_agree(r, Call("quanteda::docfreq", x, scheme, threshold=1))
+
+
+@pytest.mark.parametrize("scheme_tf", ["logcount", "propmax", "augmented", "logave"])
+def test_tfidf_with_empty_documents(r, scheme_tf):
+    assert assert_twins_agree(r, Call("quanteda::dfm_tfidf", R_COUNTS, scheme_tf, "inversemax"))
+
+
+def test_tfidf_counts_documents_after_weighting_terms(r):
+    call = Call("quanteda::dfm_tfidf", R_COUNTS, "prop", "count", threshold=0.3)
+    assert assert_twins_agree(r, call)
+
+
+def test_docfreq_of_no_documents(r):
+    counts = Call("quanteda::dfm_match", Call("quanteda::dfm", Call("quanteda::tokens", [])), "a")
+    assert assert_twins_agree(r, Call("quanteda::docfreq", counts))
 
 
 def test_weights_may_be_a_dict(r):

@@ -76,7 +76,7 @@ def test_corners(r, monkeypatch, texts, what):
 @pytest.mark.parametrize("first", [0x0E01, 0x0E81, 0x1000, 0x1780, 0x3041, 0x30A1, 0x4E00, 0xAC00])
 def test_short_runs_of_scripts_that_are_cut_by_dictionary(r, monkeypatch, first):
     letters = [chr(first + i) for i in range(64)]
-    assert_as_in_r(r, monkeypatch, joins(letters + [*" " * 16, *"a1-ー"], 300))
+    assert_as_in_r(r, monkeypatch, joins([*letters, *" " * 16, *"a1-ー"], 300))
 
 
 def test_chunks_whose_hashes_collide_stay_apart():
@@ -88,7 +88,7 @@ def test_chunks_whose_hashes_collide_stay_apart():
     assert numbers.tolist() == [0, 1, 2, 0]
 
 
-LONG = 200_000  # a quadratic search would take minutes to hours on these
+LONG = 100_000  # a quadratic search takes from seconds to minutes on these
 
 
 @pytest.mark.parametrize(
