@@ -14,9 +14,10 @@ from parity.harness.twins.twin import Arguments, Twin, positions
 from parity.port import caret
 from parity.port.base import make_names
 from parity.port.base.matrix import NamedMatrix
+from parity.port.caret.methods import METHODS
 
 _TUNING = ("method", "metric", "maximize", "trControl", "tuneGrid", "tuneLength")
-_MODEL_OPTIONS = ("control", "parms", "ntree", "nodesize", "maxnodes", "replace", "importance")
+_MODEL_OPTIONS = tuple(name for method in METHODS.values() for name in method.supported_options)
 
 
 def _positions(result: RObject, _: Arguments) -> Positions:
@@ -130,4 +131,5 @@ TWINS = (
     ),
     _importance("train", ("object", "scale"), "caret.var_imp_calls"),
     _importance("rpart", ("object",), "caret.tree_importance_calls"),
+    _importance("randomForest", ("object",), "caret.forest_importance_calls"),
 )

@@ -52,6 +52,17 @@ def _special(value: float) -> str:
     return "NA" if struct.pack("<d", value).startswith(_NA_MARK) else "NaN"
 
 
+def round_decimals(value: float, digits: int) -> float:
+    """R's ``round`` to a few decimals, which settles near ties in doubles and not exactly."""
+    if not math.isfinite(value):
+        return value
+    scale, size = 10.0**digits, abs(value)
+    steps = math.floor(size * scale)
+    below, above = steps / scale, math.ceil(size * scale) / scale
+    nearer_below = (size - below, steps % 2) <= (above - size, 0)
+    return math.copysign(below if nearer_below else above, value)
+
+
 def as_text(value: Any) -> str:
     """R's ``as.character`` of one value: ``TRUE``, ``100000`` for an integer, ``1e+05``."""
     if isinstance(value, bool | np.bool_):
@@ -94,7 +105,7 @@ def table_lines(
     used = 0
     for column in columns:
         width = max(map(text_width, column))
-        if not blocks or used + gap + width > LINE_WIDTH:
+        if not blocks or used + gap + width >= LINE_WIDTH:
             blocks.append([[pad(name, stub_width) for name in stub]])
             used = stub_width
         blocks[-1].append([pad(cell, width, right=right) for cell in column])

@@ -11,6 +11,7 @@ from parity.port.base.formatting import (
     format_column,
     format_numbers,
     pad,
+    round_decimals,
     table_lines,
     text_width,
 )
@@ -60,7 +61,7 @@ def _counts(table: pd.DataFrame) -> list[str]:
 
 
 def _overall(overall: pd.Series) -> list[tuple[str, str]]:
-    text = {name: as_text(round(float(value), _DIGITS)) for name, value in overall.items()}
+    text = {name: as_text(round_decimals(value, _DIGITS)) for name, value in overall.items()}
     better, mcnemar = _p_values([overall["AccuracyPValue"], overall["McnemarPValue"]])
     return [
         ("Accuracy", text["Accuracy"]),
@@ -76,12 +77,12 @@ def _overall(overall: pd.Series) -> list[tuple[str, str]]:
 
 def _p_values(values: Sequence[float]) -> list[str]:
     """Small values are formatted apart from the others, and tiny ones are only a bound."""
-    text = {}
+    text: dict[float, str] = {}
     for low, high in ((np.finfo(float).eps, 1e-4), (1e-4, math.inf)):
         group = [value for value in values if low <= value < high]
         text.update(zip(group, format_numbers(group, _DIGITS), strict=True))
-    room = max(map(len, text.values()), default=9)  # the bound is cut to fit beside the others
-    bound = "< 2.2e-16" if room >= 9 else "< 2e-16" if room >= 7 else "<2e-16"
+    room = max(map(len, text.values()), default=8)  # the bound is cut to fit beside the others
+    bound = "< 2.2e-16" if room >= 8 else "< 2e-16" if room == 7 else "<2e-16"
     return ["NA" if math.isnan(value) else text.get(value, bound) for value in values]
 
 

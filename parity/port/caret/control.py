@@ -89,7 +89,7 @@ def with_seeds(control: TrainControl, models: int, stream: RandomStream) -> Trai
     if control.seeds is None:
         drawn = stream.positions(1_000_000, resamples * models + 1) + 1
         return replace(control, seeds=[*drawn[:-1].reshape(resamples, models), drawn[-1:]])
-    *groups, last = control.seeds or [()]
+    *groups, last = control.seeds or [np.empty(0)]
     if len(groups) < resamples or min(map(len, groups)) < models or len(last) == 0:
         raise InputError(
             f"seeds must hold {models} for each of the {resamples} resamples, "

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from parity.port.base.formatting import format_column, table_lines
+from parity.port.base.random import RandomState, get_stream
 from parity.port.caret.fit import TrainFit
 from parity.port.caret.methods import METHODS
 from parity.port.errors import InputError
@@ -16,12 +17,23 @@ _SHOWN = 20
 
 @dataclass(frozen=True, eq=False, repr=False)
 class VarImp:
-    """R's ``varImp.train`` object: a row for each variable. It prints as R's does."""
+    """R's ``varImp.train`` object: a row for each variable.
+
+    In R, printing it takes random numbers to order ties. So does ``print`` here, from the shared
+    stream, which keeps a migrated script in step with R. ``repr`` leaves the stream alone.
+    """
 
     importance: pd.DataFrame
     model: str
 
+    def __str__(self) -> str:
+        return self.to_text()
+
     def __repr__(self) -> str:
+        return self.to_text(random_state=0)
+
+    def to_text(self, *, random_state: RandomState = None) -> str:
+        """What R prints: the leading variables, with ties in a random order."""
         table, lines = self.importance, [f"{self.model} variable importance", ""]
         if table.shape[1] == 2:  # the two classes have the same figures
             table = table.iloc[:, :1].set_axis(["Importance"], axis=1)
@@ -29,9 +41,19 @@ class VarImp:
             lines.append("  variables are sorted by maximum importance across the classes")
         if len(table) > _SHOWN:
             lines += [f"  only {_SHOWN} most important variables shown (out of {len(table)})", ""]
-        top = table.iloc[np.argsort(-table.to_numpy().max(axis=1), kind="stable")[:_SHOWN]]
+        top = table.iloc[_descending(self.importance.to_numpy(), random_state)[:_SHOWN]]
         columns = [[str(name), *format_column(values, 4)] for name, values in top.items()]
         return "\n".join([*lines, *table_lines(["", *top.index], columns)])
+
+
+def _descending(values: np.ndarray, random_state: RandomState) -> np.ndarray:
+    """The rows by their largest value. Each row that ties with another takes one draw."""
+    largest = np.fmax.reduce(values, axis=1, initial=-np.inf)
+    order = np.argsort(-largest, kind="stable")
+    tied, draws = pd.Index(largest[order]).duplicated(keep=False), np.zeros(len(order))
+    if tied.any():
+        draws[tied] = get_stream(random_state).uniforms(int(tied.sum()))
+    return order[np.lexsort([draws, -largest[order]])]
 
 
 def var_imp(object: Any, *, scale: bool = True) -> Any:

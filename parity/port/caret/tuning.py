@@ -61,7 +61,7 @@ def train(
     grid = _distinct(grid or model.grid(count("tune_length", tune_length), stream))
     control = with_seeds(control, model.fits_per_resample(grid), stream)
     scores = _resampled_scores(model, grid, control, stream.sample_kind, n_jobs)
-    table = {**grid, **summarise(scores)}
+    table: dict[str, Any] = {**grid, **summarise(scores)}
     best = _best(np.array(table[metric]), model.complexity(grid), maximize, metric)
 
     assert control.seeds is not None
@@ -76,7 +76,7 @@ def train(
         metric=metric,
         maximize=bool(maximize),
         control=control,
-        final_model=model.final_model(best_tune, stream, n_jobs),
+        final_model=model.final_model(best_tune, stream),
         resample=pd.DataFrame({**winner, "Resample": list(control.index or ())}),
         levels=list(model.y.categories),
         shape=model.x.shape,

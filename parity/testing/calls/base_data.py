@@ -20,6 +20,16 @@ _names = documents(2) | st.sampled_from(
 _doubles = st.floats(allow_nan=False) | st.sampled_from([1e5, 0.3, 0.1 + 0.2, 1e-4, 1e15, 1.0])
 _integers = st.integers(-3, 3) | st.integers(-(2**31) + 1, 2**31 - 1)
 _MISSING = ["NA", "", " ", "x"]
+_ENCODINGS: tuple[tuple[dict[str, str], str], ...] = (
+    ({}, "utf-8"),
+    ({}, "utf-8-sig"),
+    ({"encoding": "UTF-8"}, "utf-8"),
+    ({"encoding": "latin1"}, "cp1252"),
+    ({"fileEncoding": "UTF-8-BOM"}, "utf-8-sig"),
+    ({"fileEncoding": "CP1252"}, "cp1252"),
+    ({"fileEncoding": "latin1"}, "cp1252"),
+    ({"fileEncoding": "UTF-16LE"}, "utf-16-le"),
+)
 _FIELDS = {
     "logical": st.sampled_from(["T", "F", "TRUE", "FALSE", "true", "NA", ""]),
     "integer": _integers.map(str) | st.sampled_from(["007", "+1", " 2", "NA", ""]),
@@ -40,7 +50,9 @@ def factor_calls(draw: st.DrawFn) -> Call:
     """Levels are mostly taken from the values, and labels mostly fit the levels."""
     x = draw(_vectors())
     some = st.lists(st.sampled_from([*x, None]), max_size=4, unique=True)
-    given = draw(st.fixed_dictionaries({}, optional={"levels": some, "ordered": st.booleans()}))
+    given: dict[str, Any] = draw(
+        st.fixed_dictionaries({}, optional={"levels": some, "ordered": st.booleans()})
+    )
     if draw(st.booleans()):
         size = draw(st.sampled_from([1, len(set(given.get("levels", x)) - {None})]))
         given["labels"] = draw(st.lists(_names, min_size=size, max_size=size))
@@ -97,7 +109,7 @@ def read_csv_calls(draw: st.DrawFn) -> Call:
         "check.names": st.booleans(),
         "stringsAsFactors": st.booleans(),
     }
-    given = draw(st.fixed_dictionaries({}, optional=options))
+    given: dict[str, Any] = draw(st.fixed_dictionaries({}, optional=options))
     encoding, codec = draw(st.sampled_from(_ENCODINGS))
     sep, quote = given.get("sep", ","), given.get("quote", '"')
     fields = st.tuples(*(_FIELDS[kind] for kind in kinds))
@@ -107,18 +119,6 @@ def read_csv_calls(draw: st.DrawFn) -> Call:
     end = draw(st.sampled_from(["\n", "\r\n", "\r"]))
     text = end.join(lines) + draw(st.sampled_from([end, ""]))
     return Call("utils::read.csv", _file(text.encode(codec, "replace")), **given, **encoding)
-
-
-_ENCODINGS = (
-    ({}, "utf-8"),
-    ({}, "utf-8-sig"),
-    ({"encoding": "UTF-8"}, "utf-8"),
-    ({"encoding": "latin1"}, "cp1252"),
-    ({"fileEncoding": "UTF-8-BOM"}, "utf-8-sig"),
-    ({"fileEncoding": "CP1252"}, "cp1252"),
-    ({"fileEncoding": "latin1"}, "cp1252"),
-    ({"fileEncoding": "UTF-16LE"}, "utf-16-le"),
-)
 
 
 def _written(field: str, quote: str) -> st.SearchStrategy[str]:

@@ -13,7 +13,7 @@ from parity.testing.calls.rpart import predictor_tables
 from parity.testing.strategies import labels, matrices
 
 _generators = st.integers(0, 2**32).map(np.random.default_rng)
-_methods = st.sampled_from(["rpart"])
+_methods = st.sampled_from(["rpart", "rf"])
 _FORMULA = Call("stats::as.formula", "y ~ .")
 
 
@@ -96,7 +96,7 @@ def _tables(draw: st.DrawFn, complete: bool) -> tuple[pd.DataFrame, pd.Categoric
     return finite if complete else x, y[signal.argsort().argsort()]
 
 
-def _options(method: str) -> dict[str, st.SearchStrategy[Any]]:
+def _options(method: str, classes: int) -> dict[str, st.SearchStrategy[Any]]:
     if method == "rpart":
         cps = st.lists(st.sampled_from([0.02, 0, 0.001, 0.1, 0.25, 1]), min_size=1, max_size=4)
         return {
@@ -107,6 +107,9 @@ def _options(method: str) -> dict[str, st.SearchStrategy[Any]]:
     mtrys = st.lists(st.integers(1, 5), min_size=1, max_size=3)
     return {
         "tuneGrid": mtrys.map(lambda values: pd.DataFrame({"mtry": values})),
+        "classwt": st.lists(st.sampled_from([1, 0.3, 5]), min_size=classes, max_size=classes),
+        "cutoff": st.lists(st.sampled_from([0.1, 0.25]), min_size=classes, max_size=classes),
+        "sampsize": st.integers(6, 12),
         "nodesize": st.integers(1, 6),
         "maxnodes": st.integers(2, 9),
         "replace": st.booleans(),
@@ -124,7 +127,7 @@ def _fits(draw: st.DrawFn, formula: bool) -> tuple[Call, pd.DataFrame]:
         "maximize": st.booleans(),
         "tuneLength": st.integers(1, 4),
     }
-    named = draw(st.fixed_dictionaries({}, optional=shared | _options(method)))
+    named = draw(st.fixed_dictionaries({}, optional=shared | _options(method, len(y.categories))))
     named |= {"method": method, "trControl": draw(train_control_calls(len(y)))}
     if method == "rf":
         named["ntree"] = draw(st.integers(1, 8))

@@ -81,6 +81,7 @@ def _train_fields(fit: RObject) -> dict[str, Any]:
     if not fit["preProcess"].is_null:
         raise UnsupportedError("train's preProcess is not supported")
     _control_fields(fit["control"])  # refuses what would give the other fields another form
+    model = fit["finalModel"]
     return {
         "method": fit["method"].scalar,
         "control": fit["control"],
@@ -90,7 +91,8 @@ def _train_fields(fit: RObject) -> dict[str, Any]:
         "maximize": fit["maximize"].scalar,
         "bestTune": from_r.table(fit["bestTune"]).reset_index(drop=True),
         "levels": list(fit["levels"].data),
-        "finalModel": fit["finalModel"],
+        "dim": (len(model["y"]) + len(model["na.action"]), len(model["xNames"])),
+        "finalModel": model,
     }
 
 
@@ -104,12 +106,13 @@ def _python_train_fields(fit: TrainFit) -> dict[str, Any]:
         "maximize": fit.maximize,
         "bestTune": fit.best_tune,
         "levels": list(fit.levels),
+        "dim": fit.shape,
         "finalModel": fit.final_model,
     }
 
 
 def _train(fit: RObject) -> TrainFit:
-    fields, model = _train_fields(fit), fit["finalModel"]
+    fields = _train_fields(fit)
     return TrainFit(
         method=fields["method"],
         results=fields["results"],
@@ -117,10 +120,10 @@ def _train(fit: RObject) -> TrainFit:
         metric=fields["metric"],
         maximize=fields["maximize"],
         control=_control(fit["control"]),
-        final_model=views.rebuild(model),
+        final_model=views.rebuild(fields["finalModel"]),
         resample=fields["resample"],
         levels=fields["levels"],
-        shape=(len(model["y"]) + len(model["na.action"]), len(model["xNames"])),
+        shape=fields["dim"],
         training_data=None,
     )
 

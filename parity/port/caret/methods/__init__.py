@@ -1,8 +1,9 @@
 """The models that `train` can tune. To add one, subclass `Method` and list it here."""
 
+from parity.port.caret.methods.forest import ForestMethod
 from parity.port.caret.methods.method import Grid, Method
 from parity.port.caret.methods.tree import TreeMethod
 
-METHODS: dict[str, type[Method]] = {method.name: method for method in (TreeMethod,)}
+METHODS: dict[str, type[Method]] = {method.name: method for method in (TreeMethod, ForestMethod)}
 
 __all__ = ["METHODS", "Grid", "Method"]

@@ -50,7 +50,7 @@ class Method(ABC):
         """For each candidate, fitted to the rows `train`, the class codes of the rows `test`."""
 
     @abstractmethod
-    def final_model(self, best: Mapping[str, float], stream: RandomStream, n_jobs: int) -> Any:
+    def final_model(self, best: Mapping[str, float], stream: RandomStream) -> Any:
         """The model of all the rows."""
 
     @staticmethod

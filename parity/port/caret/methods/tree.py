@@ -54,7 +54,7 @@ class TreeMethod(Method):
     ) -> np.ndarray:
         return self._grower.holdout_classes(train, test, grid["cp"])
 
-    def final_model(self, best: Mapping[str, float], stream: RandomStream, n_jobs: int) -> RpartFit:
+    def final_model(self, best: Mapping[str, float], stream: RandomStream) -> RpartFit:
         return prune(self._grower.full_tree(), best["cp"])
 
     @staticmethod
