@@ -1,11 +1,15 @@
 """Labelled texts: read from a user's file, and written as one clean table."""
 
 import csv
-import io
 from dataclasses import dataclass
 from pathlib import Path
 
-from parity.data.decoding import decode
+from parity.data.checks import Body, check_cells, check_header, check_labels, check_texts
+from parity.data.columns import Columns, is_number
+from parity.data.formats import open_table
+from parity.data.header import count_titles, find_header
+from parity.data.table import Cells, Row, Table, cell, counted
+from parity.port.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -24,22 +28,81 @@ def read_messages(
     text: str | None = None,
     encoding: str | None = None,
 ) -> Messages:
-    """Read a CSV file with a header, or a TSV file without one: labels first, then texts."""
-    if label or text:
-        raise NotImplementedError("Columns cannot be chosen yet.")
-    content, encoding = decode(Path(path).read_bytes(), encoding)
-    lines = io.StringIO(content, newline=None)
-    if "\t" in content.partition("\n")[0]:
-        rows = list(csv.reader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
-    else:
-        rows = list(csv.reader(lines, strict=True))[1:]
-    description = f"{encoding}, labels in column 1, texts in column 2, {len(rows):,} rows"
-    return Messages([row[0] for row in rows], [row[1] for row in rows], description)
+    """Read labelled texts from a CSV, TSV, xlsx, Parquet or JSON Lines file.
+
+    `label` and `text` choose a column by name, or by number from 1. They and `encoding` are found
+    when left out. A file that is ambiguous or cannot train a classifier raises `InputError`.
+    """
+    try:
+        with open_table(Path(path), encoding) as table:
+            return _read(table, label, text)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error.__cause__
 
 
 def write_messages(messages: Messages, path: str | Path) -> None:
     """Write the clean table that both R and Python read."""
+    labels, texts = map(_with_line_feeds, messages.labels), map(_with_line_feeds, messages.texts)
     with open(path, "w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_ALL, lineterminator="\n")
         writer.writerow(["label", "text"])
-        writer.writerows(zip(messages.labels, messages.texts, strict=True))
+        writer.writerows(zip(labels, texts, strict=True))
+
+
+def _read(table: Table, label: str | None, text: str | None) -> Messages:
+    rows = list(table.rows)
+    if not rows:
+        raise InputError("The file is empty; give one that has a label and a text in each row.")
+    wanted = [choice for choice in (label, text) if choice is not None and not is_number(choice)]
+    names, above, layout = table.names or (), [], []
+    if table.names is None:
+        position = find_header(rows, wanted)
+        layout = [
+            "no header" if position is None else f"header in {table.unit} {rows[position][0]}"
+        ]
+        if position is not None:
+            above, names, rows = rows[:position], rows[position][1], rows[position + 1 :]
+    if not rows:
+        raise InputError("There are no rows below the header; add a label and a text in each.")
+    columns = Columns(names, rows)
+    label_column, text_column = columns.choose(label, text)
+    # Where texts come first, a lone first cell may be a text that lacks its label.
+    if not names and label_column == 0:
+        titles = count_titles(rows)
+        above, rows = rows[:titles], rows[titles:]
+    labels, texts = _column(rows, label_column), _column(rows, text_column)
+    body = Body(rows, table.unit, label_column, text_column, labels, texts)
+    _check(body, table, names, above)
+    chosen = [f"labels in {columns.title(label_column)}", f"texts in {columns.title(text_column)}"]
+    facts = [table.description, *layout, *chosen, counted(len(rows), "row")]
+    return Messages(labels, texts, ", ".join(facts + _remarks(body, names, above)))
+
+
+def _column(rows: list[Row], column: int) -> list[str]:
+    return [_with_line_feeds(cell(cells, column)) for _, cells in rows]
+
+
+def _with_line_feeds(value: str) -> str:
+    """Line ends as R's read.csv leaves them, even inside quotes."""
+    return value.replace("\r\n", "\n").replace("\r", "\n") if "\r" in value else value
+
+
+def _check(body: Body, table: Table, names: Cells, above: list[Row]) -> None:
+    if table.separator is not None:
+        check_cells(body, names, table.separator)
+    check_header(body, names, above)
+    check_texts(body)
+    check_labels(body)
+
+
+def _remarks(body: Body, names: Cells, above: list[Row]) -> list[str]:
+    """Count whatever was left out or may be missing, so that nothing goes unsaid."""
+    after = body.text_column + 1
+    spills = after != body.label_column and not cell(names, after).strip()
+    spilled = sum(bool(cell(cells, after).strip()) for _, cells in body.rows) if spills else 0
+    counts = [
+        (len(above), "title row", " skipped"),
+        (sum(not text.strip() for text in body.texts), "empty text", ""),
+        (spilled, "unnamed cell", " after a text ignored"),
+    ]
+    return [counted(count, noun) + rest for count, noun, rest in counts if count]
