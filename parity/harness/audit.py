@@ -10,6 +10,7 @@ from pathlib import Path
 from parity.errors import InputError, UnsupportedError
 from parity.harness.bridge.trace import TracedCall
 from parity.harness.compare import Verdict, kind_of
+from parity.harness.compare.causes import explained
 from parity.harness.compare.outcome import Finding
 from parity.harness.options import Options
 from parity.harness.porting.provenance import python_environment
@@ -179,4 +180,6 @@ class _Replay:
         seconds = self.seconds[call.line, call.name]
         seconds[:] = seconds[0] + call.seconds, seconds[1] + time.perf_counter() - started
         outcome = judge_call(twin, call, result, self._stream)
-        return check_of(call.name, outcome, python=Source(None, python_call(twin, call, arguments)))
+        source = Source(None, python_call(twin, call, arguments))
+        check = check_of(call.name, outcome, python=source)
+        return explained(check, twin.result(call.result, heeded(twin, call)), result)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, Literal
 
 from parity.harness.compare.outcome import Finding, Outcome, Verdict
 from parity.harness.compare.rules import Rule
@@ -10,6 +10,7 @@ from parity.harness.settings import Waiver
 
 FORMAT_VERSION = 1
 STREAM = ".Random.seed"
+UNEXPLAINED = "unexplained"
 _FINDINGS_KEPT = 10
 
 
@@ -28,11 +29,22 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Cause:
+    """Why a check differs. Only `detail` may quote data."""
+
+    id: str
+    strength: Literal["proof", "hint"]
+    evidence: str
+    fix: str
+    detail: str = ""
+
+
+@dataclass(frozen=True)
 class Check:
     name: str
     kind: str
     verdict: Verdict
-    causes: tuple[str, ...] = ()
+    causes: tuple[str, ...] = ()  # the ids of `explanations`, then UNEXPLAINED if more differs
     reason: str = ""  # why it was not compared, or why its waiver does not hold
     stage: str = ""
     r: Source | None = None
@@ -45,6 +57,7 @@ class Check:
     replaced: bool = False  # whether a checkpoint gave R's value to the rest of the port
     downstream_of: str | None = None
     waiver: Waiver | None = None
+    explanations: tuple[Cause, ...] = ()
 
 
 def check_of(name: str, outcome: Outcome, **facts: Any) -> Check:

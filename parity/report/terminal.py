@@ -125,7 +125,8 @@ def _bounded(check: Check) -> str:
 def _later(check: Check) -> str:
     if check.downstream_of:
         return f"{where(check)}: downstream of {check.downstream_of}"
-    return f"{where(check)}: {', '.join(check.causes) or check.reason or check.findings[0].problem}"
+    causes = ", ".join(check.causes) if check.explanations else ""
+    return f"{where(check)}: {causes or check.reason or check.findings[0].problem}"
 
 
 def _table(columns: Iterable[str], rows: Iterable[Iterable[Text]]) -> Table:

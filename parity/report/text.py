@@ -3,7 +3,7 @@
 from collections import Counter
 
 from parity.harness.compare.outcome import Verdict
-from parity.harness.result import Check, Result
+from parity.harness.result import UNEXPLAINED, Check, Result
 
 
 def words(verdict: Verdict) -> str:
@@ -46,4 +46,11 @@ def details(check: Check, findings: int = 3, cells: int = 3) -> list[str]:
         lines += [f"  {finding.detail}"] if finding.detail else []
         for cell in finding.cells[:cells]:
             lines += [f"  {cell.where}", f"    R       {cell.r}", f"    Python  {cell.python}"]
+    for cause in check.explanations:
+        lines.append(f"Cause: {cause.id} ({cause.strength}). {cause.evidence}")
+        lines += [f"  {cause.detail}"] if cause.detail else []
+        lines.append(f"  Fix: {cause.fix}")
+    if UNEXPLAINED in check.causes:
+        what = "The rest" if check.explanations else "The difference"
+        lines.append(f"{what} is unexplained: no known cause fits.")
     return lines

@@ -15,6 +15,7 @@ import pandas as pd
 from parity.errors import UnsupportedError
 from parity.harness.bridge import from_r
 from parity.harness.bridge.robject import RObject
+from parity.harness.compare import foreign
 from parity.harness.compare.elements import Pair
 from parity.harness.compare.grid import Grid, Names, as_grid, documents, labels
 from parity.harness.compare.outcome import Finding, Verdict
@@ -97,8 +98,12 @@ def _keyed_by_text(python: Any) -> Any:
 
 
 def _viewed(view: View, r: RObject, python: Any, place: Place) -> Parts:
-    if not isinstance(python, view.python_type):
+    if python is None:
         yield place.mismatch(f"a {view.kind}", python)
+    elif not isinstance(python, view.python_type):
+        reading = foreign.read(view, r, python)
+        yield from walk(reading.r, reading.python, place)
+        yield from (Finding(Verdict.IDENTICAL, place.path, unchecked=p) for p in reading.lacks)
     elif view.judge:
         yield from (replace(f, path=place.path + f.path) for f in view.judge(r, python))
     else:

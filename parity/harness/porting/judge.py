@@ -8,6 +8,7 @@ from typing import Any
 
 from parity.errors import UnsupportedError
 from parity.harness.compare import Outcome, Verdict, compare, kind_of
+from parity.harness.compare.causes import Past, explained
 from parity.harness.porting.job import Judged
 from parity.harness.porting.names import match_names, spelling
 from parity.harness.porting.same_form import same_form
@@ -45,10 +46,10 @@ class Judge:
         assignment = self._recording.assignments[position]
         name = assignment.name
         positions = self._settings.pairing(name).positions
-        outcome = compare(
-            assignment.value, value, rule=self._settings.rule(name), positions=positions
-        )
-        return check_of(name, outcome, python=source)
+        rule = self._settings.rule(name)
+        outcome = compare(assignment.value, value, rule=rule, positions=positions)
+        check, past = check_of(name, outcome, python=source), Past.of(self._recording, position)
+        return explained(check, assignment.value, value, rule=rule, positions=positions, past=past)
 
     def _not_compared(self, position: int, reason: str) -> Judged:
         assignment = self._recording.assignments[position]
@@ -134,7 +135,7 @@ class Judge:
         whole = not (self._script.problem or self._recording.failure)
         if whole and get_stream().used:
             outcome = Outcome("stream", (judge_stream(self._recording.seed, get_stream()),))
-            self._report(Judged(None, check_of(STREAM, outcome)))
+            self._report(Judged(None, explained(check_of(STREAM, outcome))))
 
     def _last_value(self, position: int, python_name: str, value: Any) -> Judged | None:
         assignment, failure = self._recording.assignments[position], self._recording.failure

@@ -11,9 +11,12 @@ from parity.errors import UnsupportedError
 from parity.harness.bridge import from_r
 from parity.harness.bridge.robject import RObject
 from parity.harness.compare.elements import conform
+from parity.harness.compare.foreign.svd import svd_like
 from parity.harness.compare.grid import Grid, as_grid
 from parity.harness.compare.views import view_of
 from parity.port.base.matrix import NamedMatrix
+from parity.port.caret import ConfusionMatrix, TrainFit, VarImp
+from parity.port.irlba import Svd
 from parity.port.quanteda import Dfm, Tokens
 
 
@@ -23,9 +26,13 @@ def same_form(r: Any, model: Any, offset: int = 0) -> Any:
         r = view.rebuild(r)
         if isinstance(model, view.python_type):
             return r
-        if isinstance(r, Tokens) and isinstance(model, list):
-            return r.to_list()
-        if not isinstance(r, Dfm):
+        if (plain := _plain_form(r, model)) is not None:
+            return plain
+        if isinstance(r, ConfusionMatrix):
+            r = r.table
+        elif isinstance(r, VarImp):
+            r = r.importance
+        elif not isinstance(r, Dfm):
             raise UnsupportedError(f"R's {view.kind} cannot be made a {type(model).__name__}")
     elif isinstance(r, RObject) and "data.frame" in r.classes:
         r = from_r.table(r)
@@ -38,6 +45,25 @@ def same_form(r: Any, model: Any, offset: int = 0) -> Any:
         return _grid_like(grid, model, offset)
     except (ValueError, TypeError) as error:
         raise UnsupportedError(f"R's value cannot be made a {type(model).__name__}") from error
+
+
+def _plain_form(ours: Any, model: Any) -> Any:
+    """The port's object as the lists, tuple or table that `model` is; None if it is not those."""
+    if isinstance(ours, Svd):
+        return svd_like(ours, model)
+    if isinstance(ours, TrainFit) and isinstance(model, pd.DataFrame):
+        return ours.results if set(model) <= set(ours.results) else None
+    if not isinstance(ours, Tokens):
+        return None
+    if isinstance(model, list | tuple):
+        return type(model)(ours.to_list())
+    if isinstance(model, Mapping | pd.Series):
+        keys = list(model.keys()) if len(model) == len(ours) else ours.documents
+        texts = ours.to_list()
+        if isinstance(model, pd.Series):
+            return pd.Series(texts, keys, object)
+        return dict(zip(keys, texts, strict=True))
+    return None
 
 
 def _list_like(r: RObject, model: Any, offset: int) -> Any:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from parity.harness.bridge.robject import RObject
+from parity.harness.bridge.robject import NULL, RObject
 from parity.harness.bridge.trace import TracedCall
 from parity.harness.recording.script import Script
 
@@ -19,6 +19,7 @@ class Step:
     seconds: float
     resumed: bool
     drew: bool  # whether it moved the random stream
+    seed: RObject = NULL  # `.Random.seed` before it, if it drew
 
 
 @dataclass(frozen=True)

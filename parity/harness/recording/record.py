@@ -141,7 +141,7 @@ class _Listener:
             ]
         self.latest |= placed
         facts = (message[name].scalar for name in ("seconds", "resumed", "drew"))
-        self.steps.append(Step(*self._span(), *facts))
+        self.steps.append(Step(*self._span(), *facts, message["seed"]))
 
     def _line_of(self, message: RObject) -> int:
         """R knows the statement that holds a call; find the call's own line in a long one."""

@@ -108,7 +108,8 @@ record_script <- function(lines, name, params, scratch, script_folder, folder, s
     stream <- globalenv()$.Random.seed
     step <- withCallingHandlers(run_statement(statement, stage, stage_seconds),
                                 warning = note_ignored_arguments)
-    send(c(step, drew = !identical(stream, globalenv()$.Random.seed)))
+    drew <- !identical(stream, globalenv()$.Random.seed)
+    send(c(step, list(drew = drew, seed = if (drew) stream)))
   }
 }
 
