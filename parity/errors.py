@@ -3,7 +3,9 @@
 from parity.port.errors import InputError, ParityError, UnsupportedError
 
 __all__ = [
+    "FlakyRError",
     "InputError",
+    "MissingAnswerError",
     "ParityError",
     "RError",
     "RUnavailableError",
@@ -18,6 +20,14 @@ class RUnavailableError(ParityError):
 
 class RError(ParityError):
     """R signalled an error; the message is R's."""
+
+
+class FlakyRError(ParityError):
+    """R gave different answers to the same call, with the same random stream."""
+
+
+class MissingAnswerError(ParityError):
+    """A test asked R something that no recording holds."""
 
 
 class WorkerError(ParityError):

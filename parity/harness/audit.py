@@ -17,6 +17,7 @@ from parity.harness.porting.provenance import python_environment
 from parity.harness.recording.model import Recording
 from parity.harness.result import Check, Information, Problem, Result, Source, Stage, check_of
 from parity.harness.settings import find_settings
+from parity.harness.shrink.example import with_example
 from parity.harness.source import r_side
 from parity.harness.twins import PORTED_PACKAGES, twin_of
 from parity.harness.twins.python_call import python_call
@@ -57,7 +58,7 @@ def audit(script: Path, options: Options, until: int | None = None) -> Result:
         recording = replace(
             recording, notes=[n for n in recording.notes if (n.kind, n.line) not in repeated]
         )
-    return conclude(
+    result = conclude(
         "audit",
         recording,
         settings,
@@ -67,6 +68,10 @@ def audit(script: Path, options: Options, until: int | None = None) -> Result:
         information=information,
         python=python_environment(),
     )
+    if (first := result.first_difference) is None:
+        return result
+    call = replay.differing[_line(first), first.name]
+    return with_example(result, call, script if side.live else None, options)
 
 
 def _line(check: Check) -> int:
@@ -93,6 +98,7 @@ class _Replay:
         self._stream = RandomStream()
         self._found: dict[Place, Check] = {}  # the worst of the calls made at each place
         self.seconds: dict[Place, list[float]] = defaultdict(lambda: [0.0, 0.0])
+        self.differing: dict[Place, TracedCall] = {}  # the first at each place
         self.information: list[Information] = []
         self.problems: list[Problem] = []
 
@@ -107,6 +113,8 @@ class _Replay:
             # A call that R refused has no result; the script's failure, if any, is reported.
             if call.error is None and (check := self._check(call)):
                 self._keep(call.line, check)
+                if check.verdict == Verdict.DIFFERENT:
+                    self.differing.setdefault((call.line, check.name), call)
         for note in self._recording.notes:
             if note.kind == "untwinned":
                 self._keep(

@@ -40,6 +40,16 @@ class Cause:
 
 
 @dataclass(frozen=True)
+class Example:
+    """A small call that differs too, as a script in each language. All of it may quote data."""
+
+    r: str
+    python: str
+    findings: tuple[Finding, ...]
+    minimal: bool  # False if the search stopped at its limit of attempts or time
+
+
+@dataclass(frozen=True)
 class Check:
     name: str
     kind: str
@@ -58,6 +68,7 @@ class Check:
     downstream_of: str | None = None
     waiver: Waiver | None = None
     explanations: tuple[Cause, ...] = ()
+    example: Example | None = None
 
 
 def check_of(name: str, outcome: Outcome, **facts: Any) -> Check:
@@ -75,7 +86,7 @@ def check_of(name: str, outcome: Outcome, **facts: Any) -> Check:
         outcome.verdict,
         reason=failing[0].problem if outcome.verdict == Verdict.NOT_COMPARED and failing else "",
         findings=tuple(notable[:_FINDINGS_KEPT]),
-        rules=tuple(dict.fromkeys(finding.rule for finding in notable if finding.rule)),
+        rules=tuple({f.rule.name: f.rule for f in notable if f.rule}.values()),
         gap=max((f.gap for f in failing or notable if f.gap is not None), default=None),
         structural=any(finding.gap is None for finding in failing),
         unchecked=tuple(dict.fromkeys(unchecked))[:_FINDINGS_KEPT],

@@ -3,7 +3,9 @@
 from collections import Counter
 
 from parity.harness.compare.outcome import Verdict
-from parity.harness.result import UNEXPLAINED, Check, Result
+from parity.harness.result import UNEXPLAINED, Check, Example, Result
+
+_EXAMPLE_CHARACTERS = 4000
 
 
 def words(verdict: Verdict) -> str:
@@ -53,4 +55,17 @@ def details(check: Check, findings: int = 3, cells: int = 3) -> list[str]:
     if UNEXPLAINED in check.causes:
         what = "The rest" if check.explanations else "The difference"
         lines.append(f"{what} is unexplained: no known cause fits.")
-    return lines
+    return lines + _example(check.example) if check.example else lines
+
+
+def _example(example: Example) -> list[str]:
+    title = "A minimal example" if example.minimal else "A smaller example (the search was cut off)"
+    if len(example.r) + len(example.python) > _EXAMPLE_CHARACTERS:
+        return [f"{title} is in report.json."]
+    difference = Check("result", "", Verdict.DIFFERENT, findings=example.findings)
+    sections = {
+        f"{title}, in R:": example.r.splitlines(),
+        "In Python:": example.python.splitlines(),
+        "Where they differ:": details(difference, 1, 1),
+    }
+    return [line for head, body in sections.items() for line in (head, *(f"  {b}" for b in body))]

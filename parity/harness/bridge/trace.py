@@ -44,14 +44,16 @@ class TracedCall:
         )
 
 
-def trace(r: RSession, call: Call, names: Collection[str]) -> list[TracedCall]:
+def trace(
+    r: RSession, call: Call, names: Collection[str], timeout: float = 600
+) -> list[TracedCall]:
     """Make a call, and return the calls in it to functions in `names`, innermost first.
 
     If one of those fails, it is the last in the list; any other error is raised.
     """
     calls: list[TracedCall] = []
     try:
-        for message in r.events("call", 600, call=call, traced=list(names)):
+        for message in r.events("call", timeout, call=call, traced=list(names)):
             if message["event"].scalar == "call":
                 calls.append(TracedCall.from_message(message))
     except RError:
