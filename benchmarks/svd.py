@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+import pandas as pd
 from scipy import sparse
 from scipy.sparse.linalg import svds
 
@@ -21,11 +22,7 @@ VECTORS, MAXIT, SEED = 300, 600, 32984
 
 def run(r: RSession, data: Path, scale: float) -> Iterator[Row]:
     """`scale` is the share of the training messages, and of the singular vectors, that is used."""
-    messages = read_messages(data / "spam.csv")
-    stream = RandomStream(SEED, "Rounding")
-    rows = create_data_partition(factor(messages.labels), p=0.7, list=False, random_state=stream)
-    rows = rows[: round(len(rows) * min(scale, 1))]
-    matrix = bigram_tfidf([messages.texts[row] for row in rows])
+    matrix = bigram_tfidf(training_messages(data, scale)[0])
     k = max(2, round(VECTORS * min(scale, 1)))
     r.eval("loadNamespace('irlba'); set.seed(seed)", seed=SEED)
     code = "irlba::irlba(A, nv = k, maxit = maxit)"
@@ -37,6 +34,16 @@ def run(r: RSession, data: Path, scale: float) -> Iterator[Row]:
     seconds, found = time_python(lambda: irlba(matrix, k, maxit=MAXIT, random_state=SEED))
     work = "SVD, k={}, {} x {} bigram TF-IDF".format(k, *matrix.shape)
     yield Row(work, r_seconds, peers, seconds, compare(expected, found).verdict)
+
+
+def training_messages(data: Path, scale: float) -> tuple[list[str], pd.Categorical]:
+    """The texts and labels of the first `scale` of the workflow's training rows."""
+    messages = read_messages(data / "spam.csv")
+    labels = factor(messages.labels)
+    stream = RandomStream(SEED, "Rounding")
+    rows = create_data_partition(labels, p=0.7, list=False, random_state=stream)
+    rows = rows[: round(len(rows) * min(scale, 1))]
+    return [messages.texts[row] for row in rows], labels[rows]
 
 
 def bigram_tfidf(texts: Sequence[str]) -> sparse.csc_array:
