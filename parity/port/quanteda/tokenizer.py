@@ -53,7 +53,8 @@ def tokens(
     as it behaves in an ordinary locale such as en_US. Both keep URLs, user names and hashtags whole
     unless `split_tags`. `split_elisions` parts French prefixes such as ``l'`` from their words,
     `normalize` makes curly quotes and long dashes ASCII, and `padding` leaves "" in place of
-    removed punctuation, symbols, numbers and URLs.
+    removed punctuation, symbols, numbers and URLs. On `Tokens`, `concatenator` takes the place of
+    their own wherever it occurs.
     """
     require_choice("what", what, ("word", "word4", "word3", "word2"))
     concatenator = as_r_string(concatenator, "concatenator")
@@ -73,7 +74,7 @@ def tokens(
         if split_tags:
             raise UnsupportedError("split_tags works only on texts, not on tokens.")
         coded = _cut_at_dashes(x.coded) if split_hyphens else x.coded
-        return _cleaned(replace(x, coded=coded, concatenator=concatenator), removal)
+        return _with_concatenator(_cleaned(replace(x, coded=coded), removal), concatenator)
 
     names, texts = named_texts(x)
     if older:
@@ -91,6 +92,15 @@ def tokens(
 
 def _cleaned(x: Tokens, removal: Removal) -> Tokens:
     return x.recoded(removal.apply(x.coded).compacted())
+
+
+def _with_concatenator(x: Tokens, concatenator: str) -> Tokens:
+    if concatenator == x.concatenator:
+        return x
+    if "" in (concatenator, x.concatenator):
+        raise UnsupportedError("The concatenator of tokens cannot be changed to or from ''.")
+    strings = [string.replace(x.concatenator, concatenator) for string in x.coded.strings]
+    return replace(x, coded=x.coded.renamed(strings), concatenator=concatenator)
 
 
 def _split_word4(

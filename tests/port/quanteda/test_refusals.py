@@ -17,6 +17,7 @@ COUNTS = q.dfm(WORDS)
         ("word3", lambda: q.tokens("\u1000000\u100001", what="word3")),
         ("split_elisions", lambda: q.tokens("a", what="word3", split_elisions=True)),
         ("split_tags", lambda: q.tokens(WORDS, split_tags=True)),
+        ("concatenator", lambda: q.tokens(WORDS, concatenator="")),
         ("lists of tokens", lambda: q.tokens([["a", "b"]])),
         ("valuetype", lambda: q.tokens_keep(WORDS, "a", "regex")),
         ("startpos", lambda: q.tokens_select(WORDS, "a", startpos=2)),

@@ -11,6 +11,7 @@ from parity.harness.compare import compare
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.quanteda import chunks, tokenizer, tokens
 from parity.testing.calls.quanteda import SPLINTERS
+from parity.testing.twins import assert_twins_agree
 
 CLEAN = dict.fromkeys(["remove_punct", "remove_numbers", "remove_symbols", "split_hyphens"], True)
 OPTIONS = [
@@ -77,6 +78,14 @@ def test_corners(r, monkeypatch, texts, what):
 def test_short_runs_of_scripts_that_are_cut_by_dictionary(r, monkeypatch, first):
     letters = [chr(first + i) for i in range(64)]
     assert_as_in_r(r, monkeypatch, joins([*letters, *" " * 16, *"a1-ー"], 300))
+
+
+@pytest.mark.parametrize("old", ["_", "-"])
+@pytest.mark.parametrize("new", ["_", ".", " ", "-"])
+def test_tokens_of_tokens_swaps_the_concatenator_last(r, old, new):
+    words = Call("quanteda::tokens", "a_b a.b a-b _ __ 1_2 3", concatenator=old)
+    for options in ({}, {"remove_numbers": True, "split_hyphens": True}):
+        assert assert_twins_agree(r, Call("quanteda::tokens", words, concatenator=new, **options))
 
 
 def test_chunks_whose_hashes_collide_stay_apart():
