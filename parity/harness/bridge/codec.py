@@ -56,7 +56,8 @@ class _Reader:
         flags, size = _PAIR.unpack(self._read(8))
         if size < 0:
             return None
-        return self._read(size).decode("latin-1" if flags & _LATIN1 else "utf-8", "surrogateescape")
+        # R reads text that is marked as latin1 as Windows-1252.
+        return self._read(size).decode("cp1252" if flags & _LATIN1 else "utf-8", "surrogateescape")
 
     def _symbol(self) -> str:
         flags = self._int()

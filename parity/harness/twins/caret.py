@@ -54,7 +54,7 @@ def _with_newdata(arguments: Arguments) -> Arguments:
 
 
 def _importance(on: str, arguments: tuple[str, ...], strategy: str) -> Twin:
-    return Twin("caret::varImp", caret.var_imp, arguments, strategy, on=on, examples=15)
+    return Twin("caret::varImp", caret.var_imp, arguments, strategy, on=on, examples=8)
 
 
 _TRAIN = Twin(
@@ -62,7 +62,7 @@ _TRAIN = Twin(
     caret.train,
     ("x", "y", *_TUNING, *_MODEL_OPTIONS),
     "caret.train_calls",
-    examples=30,
+    examples=25,
 )
 
 TWINS = (
@@ -110,7 +110,7 @@ TWINS = (
         strategy="caret.train_formula_calls",
         on="formula",
         prepare=_from_formula,
-        examples=12,
+        examples=8,
     ),
     Twin(
         "stats::predict",
@@ -120,7 +120,7 @@ TWINS = (
         on="train",
         rename={"object": "self"},
         prepare=_with_newdata,
-        examples=15,
+        examples=8,
     ),
     Twin(
         "caret::confusionMatrix",

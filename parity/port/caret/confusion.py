@@ -14,6 +14,7 @@ from parity.port.caret.metrics import agreement
 from parity.port.errors import InputError, UnsupportedError, require_choice
 
 _TAIL = (1 - 0.95) / 2
+_FAR_TAIL = 1e-200
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,10 +89,22 @@ def _overall(counts: np.ndarray) -> pd.Series:
             "AccuracyLower": special.betaincinv(correct, wrong + 1, _TAIL) if correct else 0.0,
             "AccuracyUpper": special.betaincinv(correct + 1, wrong, 1 - _TAIL) if wrong else 1.0,
             "AccuracyNull": commonest,
-            "AccuracyPValue": special.betainc(correct, wrong + 1, commonest) if correct else 1.0,
+            "AccuracyPValue": _binomial_tail(correct, size, commonest),
             "McnemarPValue": _mcnemar(counts),
         }
     )
+
+
+def _binomial_tail(least: int, size: int, rate: float) -> float:
+    """The chance of at least `least` successes in `size` trials."""
+    tail = special.betainc(least, size - least + 1, rate) if least else 1.0
+    if tail > _FAR_TAIL:
+        return tail
+    # SciPy can underflow out here long before the result does, so add up the terms.
+    counts, p = np.arange(1, size + 1, dtype=np.longdouble), np.longdouble(rate)
+    steps = np.log((size - counts + 1) / counts * p / (1 - p))
+    first = size * np.log1p(-p) + steps[:least].sum()
+    return float(np.exp(first) + np.exp(first + steps[least:].cumsum()).sum())
 
 
 def _mcnemar(counts: np.ndarray) -> float:

@@ -41,6 +41,11 @@ def test_oddities_are_rs(r, file, text, options):
     assert assert_twins_agree(r, Call("utils::read.csv", file(text), **options))
 
 
+def test_text_marked_as_latin1_is_windows_1252(r, file):
+    path = file(b"a\nx\x97\xa3")
+    assert assert_twins_agree(r, Call("utils::read.csv", path, encoding="latin1"))
+
+
 def test_an_open_quote_swallows_the_rest_with_a_warning(r, file):
     call = Call("utils::read.csv", file("a,b\n" + "1,2\n" * 5 + '1,"x\ny,z\n'))
     with pytest.warns(UserWarning, match="ends inside quotes"):

@@ -104,6 +104,13 @@ def test_only_the_interval_and_p_values_may_be_merely_close(r):
         assert compare(expected, result).verdict.passes is passes
 
 
+def test_a_p_value_that_underflows_in_scipy_is_rs(r):
+    rows = np.arange(1655)
+    assert assert_twins_agree(
+        r, Call("caret::confusionMatrix", factor(rows > 1083), factor(rows > 1047))
+    )
+
+
 def test_mtry_grids_are_rs(r):
     cases = [(p, n) for p in (1, 2, 3, 7, 300, 301, 499, 500, 512, 5800, 29297) for n in (1, 2, 7)]
     code = """grid <- caret::getModelInfo("rf", regex = FALSE)[[1]]$grid
