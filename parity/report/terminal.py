@@ -124,7 +124,8 @@ def _bounded(check: Check) -> str:
 
 def _later(check: Check) -> str:
     if check.downstream_of:
-        return f"{where(check)}: downstream of {check.downstream_of}"
+        proved = ", ".join(cause.id for cause in check.explanations if cause.strength == "proof")
+        return f"{where(check)}: downstream of {check.downstream_of}{proved and '; '}{proved}"
     causes = ", ".join(check.causes) if check.explanations else ""
     return f"{where(check)}: {causes or check.reason or check.findings[0].problem}"
 

@@ -88,6 +88,8 @@ def find_causes(
         for declared in CAUSES:
             if declared.whole and (match := declared.whole(whole)):
                 return [_cause(declared, match, match.proven)], False
+        if whole.kind in ("tree", "svd"):  # they draw, but their splits and vectors owe it nothing
+            past = replace(past, drew=False)
         cases = _cases(walk(r, python, Place(rule=rule, positions=positions)), past)
         peeled = [_peel(case) if case else ([], True) for case in islice(cases, _PARTS_EXPLAINED)]
         remains = any(left for _, left in peeled) or any(True for _ in cases)

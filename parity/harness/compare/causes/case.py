@@ -73,6 +73,10 @@ class Case:
     def having(self, r: Grid | None = None, python: Grid | None = None) -> "Case":
         return replace(self, r=r or self.r, python=python or self.python)
 
+    def turned(self) -> "Case":
+        """Both matrices transposed, for when their features are the rows."""
+        return self.having(*map(transpose, self.sides))
+
     def computed(self, values: Any) -> "Case":
         """With new numbers for Python, which arithmetic may have left a little off."""
         cells = filled(self.r.values)
@@ -156,4 +160,4 @@ def taken(grid: Grid, positions: Any, axis: int) -> Grid:
 
 
 def examples(words: Any) -> str:
-    return ", ".join(map(repr, sorted(map(str, words))[:5])) or "none"
+    return ", ".join(repr(word[:40]) for word in sorted(map(str, words))[:5]) or "none"

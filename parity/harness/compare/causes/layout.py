@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from parity.harness.compare.causes.case import (
     Case,
@@ -104,7 +103,9 @@ def _sorting(names: Sequence[str]) -> str | None:
 
 
 def _first_names(a: Sequence[str], b: Sequence[str]) -> str:
-    return f"R starts with {list(a[:4])} and Python with {list(b[:4])}."
+    start = next(i for i, name in enumerate(a) if name != b[i])
+    theirs, ours = (list(names[start : start + 4]) for names in (a, b))
+    return f"From place {start + 1}, R has {theirs} and Python {ours}."
 
 
 def _collation(case: Case) -> Match | None:
@@ -135,10 +136,16 @@ def _fingerprints(grid: Grid) -> np.ndarray:
     return weights @ mapped(grid.values, lambda cells: (cells != 0).astype(float))
 
 
+def _unnamed_features(case: Case) -> Match | None:
+    if not case.numbers or len(case.r.shape) != 2:
+        return None
+    return _unnamed_columns(case) or (_unnamed_columns(case.turned()) if case.r.names[0] else None)
+
+
 def _unnamed_columns(case: Case) -> Match | None:
     """Where a side has no names, columns are known by their zeros, or else by their values."""
     r, python = case.sides
-    if not case.numbers or len(r.shape) != 2 or None not in (r.names[1], python.names[1]):
+    if None not in (r.names[1], python.names[1]):
         return None
     theirs, ours = _fingerprints(r), _fingerprints(python)
     # A term in every document has an idf of 0 in R, so its column may be empty on one side.
@@ -147,16 +154,15 @@ def _unnamed_columns(case: Case) -> Match | None:
     by_content = np.empty(len(theirs), np.int64)
     by_content[np.lexsort((r.values.sum(0), theirs))] = np.lexsort((python.values.sum(0), ours))
     for order in (*orders, by_content):
-        if not np.array_equal(theirs[known], ours[order][known]):
+        if (np.diff(order) > 0).all() or not np.array_equal(theirs[known], ours[order][known]):
             continue
         same_zeros = np.array_equal(theirs[known], ours[known])
         if same_zeros and not np.allclose(r.values.sum(0), python.values.sum(0)[order]):
             continue
-        undone = case.having(python=taken(replace(python, names=r.names), order, 1))
-        undone = undone.having(python=replace(undone.python, names=r.names))
+        undone = case.having(python=replace(taken(python, order, 1), names=r.names))
         if not same_zeros or undone.agrees:
             how = "another order" if order is by_content else "the sorted order of R's names"
-            return Match(f"Python's columns are R's, in {how}.", undone)
+            return Match(f"Python's features are R's, in {how}.", undone)
     return None
 
 
@@ -200,7 +206,7 @@ def _factor_codes(case: Case) -> Match | None:
         return None
     for side, coded, other in (("Python", python, r), ("R", r, python)):
         codes = pd.to_numeric(pd.Series(coded.values[:1]), errors="coerce")
-        if sparse.issparse(coded.values) or (coded.kind == "text" and codes.isna().all()):
+        if coded.kind == "text" and codes.isna().all():
             continue
         table = pd.DataFrame({"code": coded.values, "label": other.values}).drop_duplicates()
         table = table.dropna(how="all")
@@ -240,7 +246,7 @@ AFTER_TEXT = (
         "R keeps features in order of first appearance; scikit-learn sorts them.",
         "Build the matrix with parity.port.quanteda.dfm, or give the vectorizer R's order "
         "as its vocabulary. Trees break ties by column order.",
-        (_named_order, _unnamed_columns, _unnamed_elements),
+        (_named_order, _unnamed_features, _unnamed_elements),
     ),
     Declared(
         "one-based",

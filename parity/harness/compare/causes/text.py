@@ -40,6 +40,14 @@ def _on_words(
 ) -> Callable[..., Match | None]:
     def detect(case: Case) -> Match | None:
         found = vocabularies(case)
+        if (
+            not found
+            and case.r.kind == "number"
+            and len(case.r.shape) == len(case.python.shape) == 2
+        ):
+            names = case.r.names[0], case.python.names[0]
+            if None not in names and names[0] != names[1]:
+                found = vocabularies(case := case.turned())
         return detector(case, *found) if found else None
 
     return detect
@@ -135,13 +143,13 @@ def _stop_words(case: Case, r: Words, python: Words) -> Match | None:
 def _tokenizer(case: Case, r: Words, python: Words) -> Match | None:
     rules, found = [], []
     for name, rule in _TOKEN_RULES.items() if _are_tokens(case, r, python) else ():
-        theirs, ours = (after(side, rule) != side for side in (r, python))
+        theirs, ours = (any(w and rule(w) != [w] for w in side) for side in (r, python))
         if theirs != ours:
             rules.append(rule)
             found.append(f"{'R' if theirs else 'Python'} {name}")
     if not rules:
         return None
-    evidence = f"The other side does not, but {'; '.join(found)}."
+    evidence = f"Only {'; only '.join(found)}."
     return _helps(case, r, python, lambda word: reduce(after, rules, [word]), evidence)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import product
+from itertools import permutations
 
 import numpy as np
 from scipy import sparse
@@ -79,9 +79,9 @@ def _idf_in_matrix(case: Case, axis: int) -> Match | None:
         return None
     n, df = case.r.shape[axis], _frequencies(case, axis)
     weights = {name: formula(n, df) for name, formula in _IDF.items()}
-    for theirs, ours in product(weights, repeat=2):
+    for theirs, ours in permutations(weights, 2):
         back = np.nan_to_num(weights[theirs] / weights[ours], posinf=0, neginf=0)
-        if close(change * back[second], back[first]):
+        if back[first].all() and close(change * back[second], back[first]):
             break
     else:
         return None

@@ -68,7 +68,8 @@ def read_forest(_: View, r: RObject, python: Any) -> Reading | None:
 
 def tree_outlines(view: View, r: RObject, python: Any) -> tuple[Outline, Outline] | None:
     """R's tree and Python's, which may be the port's or scikit-learn's."""
-    assert view.r_fields and view.python_fields
+    assert view.r_fields
+    assert view.python_fields
     fields = view.r_fields(r)
     if isinstance(python, view.python_type):
         return rpart_outline(fields), rpart_outline(view.python_fields(python))
