@@ -13,7 +13,9 @@ from parity.harness.compare import Verdict, kind_of
 from parity.harness.compare.causes import explained
 from parity.harness.compare.outcome import Finding
 from parity.harness.options import Options
+from parity.harness.pictures.choice import pictures_of
 from parity.harness.porting.provenance import python_environment
+from parity.harness.predictions import predictions_of
 from parity.harness.recording.model import Recording
 from parity.harness.result import Check, Information, Problem, Result, Source, Stage, check_of
 from parity.harness.settings import find_settings
@@ -189,5 +191,12 @@ class _Replay:
         seconds[:] = seconds[0] + call.seconds, seconds[1] + time.perf_counter() - started
         outcome = judge_call(twin, call, result, self._stream)
         source = Source(None, python_call(twin, call, arguments))
-        check = check_of(call.name, outcome, python=source)
-        return explained(check, twin.result(call.result, heeded(twin, call)), result)
+        theirs, agrees = twin.result(call.result, heeded(twin, call)), outcome.verdict.passes
+        check = check_of(
+            call.name,
+            outcome,
+            python=source,
+            predictions=predictions_of(call.name, "", theirs, result, agrees),
+            pictures=pictures_of(theirs, result, differs=not agrees),
+        )
+        return explained(check, theirs, result)

@@ -64,7 +64,7 @@ def _judge_port(
         has_scores = any(kind_of(a.value) == "confusion" for a in recording.assignments)
         if replaced and has_scores and not run.problems:
             alone = run_port(port, options, settings, file, folders=folders, checkpoints=False)
-            run.information += [item for item in alone.information if item.kind == "scores"]
+            run.information += [i for i in alone.information if i.kind in ("scores", "predictions")]
             run.information += [
                 Information("scores", f"Without checkpoints: {p.text}") for p in alone.problems
             ]

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from parity.harness.compare.outcome import Finding, Outcome, Verdict
 from parity.harness.compare.rules import Rule
+from parity.harness.pictures.model import Picture
 from parity.harness.settings import Waiver
 
 FORMAT_VERSION = 1
@@ -50,6 +51,14 @@ class Example:
 
 
 @dataclass(frozen=True)
+class Predictions:
+    """How many predicted labels changed. Both are null if they may have, but cannot be counted."""
+
+    changed: int | None
+    total: int | None
+
+
+@dataclass(frozen=True)
 class Check:
     name: str
     kind: str
@@ -69,6 +78,8 @@ class Check:
     waiver: Waiver | None = None
     explanations: tuple[Cause, ...] = ()
     example: Example | None = None
+    predictions: Predictions | None = None  # None if the value holds none
+    pictures: tuple[Picture, ...] = ()
 
 
 def check_of(name: str, outcome: Outcome, **facts: Any) -> Check:
@@ -108,6 +119,8 @@ class Information:
     text: str
     line: int | None = None  # of the R script
     table: Table | None = None
+    name: str = ""  # of the variable that `pictures` show
+    pictures: tuple[Picture, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -137,6 +150,9 @@ class Result:
     stages: tuple[Stage, ...] = ()
     problems: tuple[Problem, ...] = ()
     waivers_to_paste: str = ""
+    predictions_changed: bool | None = None  # None if none were compared, or it cannot be told
+    printout: str = ""  # the workflow's, with --python-only
+    redacted: bool = False
     format_version: int = field(default=FORMAT_VERSION, kw_only=True)
 
     @property

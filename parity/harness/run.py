@@ -3,7 +3,6 @@
 import shutil
 import tempfile
 from dataclasses import replace
-from importlib import metadata
 from pathlib import Path
 
 from parity.data import Messages, write_messages
@@ -12,6 +11,7 @@ from parity.harness.porting.run import run_port
 from parity.harness.result import Information, Result, Stage
 from parity.harness.scratch import file_hash
 from parity.harness.settings import Settings, read_settings
+from parity.harness.verdict import stamp
 from parity.workflows import Workflow
 
 _DATA = "messages.csv"
@@ -56,11 +56,14 @@ def run(
 
 def _python_only(port: Path, options: Options) -> Result:
     ran = run_port(port, options, Settings())
-    environment = {
-        "parity": metadata.version("rparity"),
-        "data": {},
-        "params": options.params,
-        "python": ran.environment,
-    }
+    environment = stamp() | {"data": {}, "params": options.params, "python": ran.environment}
+    log = options.log("python.log")
     stage = Stage(port.name, None, None, sum(step.seconds for step in ran.steps))
-    return Result("run", None, environment, stages=(stage,), problems=tuple(ran.problems))
+    return Result(
+        "run",
+        None,
+        environment,
+        stages=(stage,),
+        problems=tuple(ran.problems),
+        printout=log.read_text(errors="replace") if log else "",
+    )

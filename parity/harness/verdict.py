@@ -1,15 +1,19 @@
 """From checks to a run's verdict: waivers, what is missing, and what `same` needs."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from importlib import metadata
 from typing import Any
 
 from parity.harness.compare.outcome import Verdict
-from parity.harness.recording.model import Recording
+from parity.harness.recording.model import SUPPLIED_SEED, Recording
 from parity.harness.result import STREAM, Check, Information, Problem, Result, RunVerdict, Stage
 from parity.harness.settings import Settings, Waiver
+
+_SEEDING = re.compile(r"^[^#]*?(?<![\w.])(set\.seed\s*\((?:[^()]|\([^()]*\))*\)?)")
 
 
 def waive(check: Check, waiver: Waiver | None) -> Check:
@@ -68,7 +72,13 @@ def conclude(
         tuple(stages),
         problems,
         _waivers_to_paste(missing),
+        _predictions_changed(checks),
     )
+
+
+def _predictions_changed(checks: Sequence[Check]) -> bool | None:
+    counts = {check.predictions.changed for check in checks if check.predictions}
+    return True if any(counts) else False if counts == {0} else None
 
 
 def _counts(check: Check) -> bool:
@@ -85,12 +95,24 @@ def failures(recording: Recording) -> Iterator[Problem]:
         yield Problem(f"{recording.script.name} holds no R code.")
 
 
+def stamp() -> dict[str, str]:
+    """Which parity made a result, and when."""
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    return {"parity": metadata.version("rparity"), "finished": now}
+
+
+def _seeds(recording: Recording) -> dict[str, str]:
+    last = recording.steps[-1].last_line if recording.steps else 0
+    calls = enumerate(map(_SEEDING.match, recording.script.lines[:last]), 1)
+    return {"start": f"set.seed({SUPPLIED_SEED})"} | {f"line {n}": c[1] for n, c in calls if c}
+
+
 def _environment(recording: Recording, python: dict[str, Any]) -> dict[str, Any]:
-    return {
-        "parity": metadata.version("rparity"),
+    return stamp() | {
         "script": {recording.script.name: recording.script.sha256},
         "data": recording.inputs,
         "params": recording.params,
+        "seeds": _seeds(recording),
         "r": recording.environment,
         "python": python,
     }

@@ -16,7 +16,7 @@ def main() -> None:
     from parity.harness.porting.job import Finished, Job, Ran
     from parity.harness.porting.judge import Judge
     from parity.harness.porting.provenance import python_environment
-    from parity.harness.porting.scores import all_python_scores
+    from parity.harness.porting.scores import all_python_predictions, all_python_scores
     from parity.harness.porting.statements import PortScript
     from parity.harness.recording import store
     from parity.harness.recording.model import SUPPLIED_SEED
@@ -51,8 +51,15 @@ def main() -> None:
     if judge and job.checkpoints:
         judge.finish()
     elif judge and recording:
-        values = ((recording.assignments[i], value) for i, _, value in judge.pairs())
+        values = [(recording.assignments[i], value) for i, _, value in judge.pairs()]
         if scores := all_python_scores((a.name, a.value, value) for a, value in values):
             report(scores)
+        stated = (
+            (a.name, recording.code_of(a), a.value, value)
+            for a, value in values
+            if not job.settings.pairing(a.name).positions and a.name not in job.settings.unlike
+        )
+        if changes := all_python_predictions(stated):
+            report(changes)
     sys.stdout.flush()
     report(Finished(python_environment()))

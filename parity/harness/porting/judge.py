@@ -9,11 +9,14 @@ from typing import Any
 from parity.errors import UnsupportedError
 from parity.harness.compare import Outcome, Verdict, compare, kind_of
 from parity.harness.compare.causes import Past, explained
+from parity.harness.compare.view import Positions
+from parity.harness.pictures.choice import pictures_of
 from parity.harness.porting.job import Judged
 from parity.harness.porting.names import match_names, spelling
 from parity.harness.porting.same_form import same_form
 from parity.harness.porting.scores import changed_values
 from parity.harness.porting.statements import PortScript
+from parity.harness.predictions import predictions_of
 from parity.harness.recording.model import Recording
 from parity.harness.result import STREAM, Check, Information, Source, check_of
 from parity.harness.settings import Settings
@@ -48,7 +51,16 @@ class Judge:
         positions = self._settings.pairing(name).positions
         rule = self._settings.rule(name)
         outcome = compare(assignment.value, value, rule=rule, positions=positions)
-        check, past = check_of(name, outcome, python=source), Past.of(self._recording, position)
+        code, agrees = self._recording.code_of(assignment), outcome.verdict.passes
+        theirs = Positions(assignment.value) if positions else assignment.value
+        check = check_of(
+            name,
+            outcome,
+            python=source,
+            predictions=predictions_of(name, code, theirs, value, agrees),
+            pictures=pictures_of(theirs, value, differs=not agrees, rule=rule),
+        )
+        past = Past.of(self._recording, position)
         return explained(check, assignment.value, value, rule=rule, positions=positions, past=past)
 
     def _not_compared(self, position: int, reason: str) -> Judged:
@@ -141,7 +153,9 @@ class Judge:
         assignment, failure = self._recording.assignments[position], self._recording.failure
         source = self._script.sources.get(python_name)
         if reason := self._settings.unlike.get(assignment.name):
-            self._report(changed_values(assignment.name, assignment.value, value, reason))
+            changes = changed_values(assignment.name, assignment.value, value, reason)
+            pictures = pictures_of(assignment.value, value)
+            self._report(replace(changes, name=assignment.name, pictures=pictures))
             return Judged(position, None)
         if position in self._checkpoints:
             # The checkpoint's verdict stands, unless the port has since spoilt the variable.

@@ -10,6 +10,7 @@ from parity.harness.bridge.robject import RObject
 from parity.harness.compare import kind_of
 from parity.harness.compare.elements import conform, unequal
 from parity.harness.compare.grid import as_grid
+from parity.harness.predictions import predictions_of
 from parity.harness.result import Information, Table
 
 
@@ -47,6 +48,18 @@ def all_python_scores(pairs: Iterable[tuple[str, RObject, Any]]) -> Information 
         return None
     text = "Scores of the all-Python pipeline (checkpoints off), beside R's."
     return Information("scores", text, table=Table(("Result", "Score", "R", "Python"), tuple(rows)))
+
+
+def all_python_predictions(values: Iterable[tuple[str, str, RObject, Any]]) -> Information | None:
+    """What becomes of R's predictions without checkpoints. Each has R's name and statement."""
+    vectors = (value for value in values if kind_of(value[2]) in ("vector", "factor"))
+    found = (predictions_of(*value, agrees=False) for value in vectors)
+    counts = [(p.changed or 0, p.total) for p in found if p and p.total]
+    if not counts:
+        return None
+    changed, total = map(sum, zip(*counts, strict=True))
+    text = f"With checkpoints off, {changed:,} of {total:,} predicted labels differ from R's."
+    return Information("predictions", text)
 
 
 def _scores(table: np.ndarray, positive: int | None) -> dict[str, float]:

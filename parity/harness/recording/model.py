@@ -67,6 +67,10 @@ class Recording:
         """The position of each variable's last assignment."""
         return {assignment.name: i for i, assignment in enumerate(self.assignments)}
 
+    def code_of(self, assignment: Assignment) -> str:
+        step = self.steps[assignment.step]
+        return self.script.code(step.line, step.last_line)
+
     def upstream(self, positions: list[int]) -> set[int]:
         """All the assignments that these were computed from, directly or not."""
         found: set[int] = set()
