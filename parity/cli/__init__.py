@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from parity.cli.common import Out, Params, R, RPackages, Timeout, reporting, session
+from parity.cli.common import Out, Params, R, Redact, RPackages, Timeout, reporting, session
 from parity.errors import InputError
 from parity.workflows import BUNDLED_CORPUS, WORKFLOWS
 
@@ -49,9 +49,10 @@ def run(
     r: R = None,
     timeout: Timeout = None,
     out: Out = _OUT,
+    redact: Redact = False,
 ) -> None:
     """Run a built-in workflow in R and in Python, and compare every stage."""
-    with reporting(out, param, r, None, timeout, resume=full) as (options, finish):
+    with reporting(out, param, r, None, timeout, resume=full, redact=redact) as (options, finish):
         from parity.data import read_messages
 
         if workflow not in WORKFLOWS:
@@ -91,9 +92,11 @@ def check(
     r_package: RPackages = None,
     timeout: Timeout = None,
     out: Out = _OUT,
+    redact: Redact = False,
 ) -> None:
     """Run an R script and its port, and compare the variables of the same name."""
-    with reporting(out, param, r, r_package, timeout, resume=resume) as (options, finish):
+    command = reporting(out, param, r, r_package, timeout, resume=resume, redact=redact)
+    with command as (options, finish):
         from parity.harness import check as harness
 
         finish(harness.check(script, port, options))
@@ -111,9 +114,10 @@ def audit(
     r_package: RPackages = None,
     timeout: Timeout = None,
     out: Out = _OUT,
+    redact: Redact = False,
 ) -> None:
     """Replay each of an R script's calls in Python. Needs no port."""
-    with reporting(out, param, r, r_package, timeout) as (options, finish):
+    with reporting(out, param, r, r_package, timeout, redact=redact) as (options, finish):
         from parity.harness import audit as harness
 
         finish(harness.audit(script, options, until))

@@ -3,12 +3,13 @@
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from parity.cli.discretion import discreet, without_messages
 from parity.errors import InputError, ParityError
 from parity.harness.options import Options
 from parity.printable import printable
@@ -34,6 +35,12 @@ Timeout = Annotated[
     float | None, typer.Option(metavar="SECONDS", min=0, help="Stop the scripts after this long.")
 ]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Where the reports go.")]
+Redact = Annotated[
+    bool,
+    typer.Option(
+        "--redact", help="Leave your data's texts and values out of the reports and the terminal."
+    ),
+]
 
 
 def _parsed(params: list[str]) -> dict[str, str]:
@@ -72,18 +79,25 @@ def reporting(
     timeout: float | None,
     *,
     resume: bool = False,
+    redact: bool = False,
 ) -> Iterator[tuple[Options, Callable[["Result"], None]]]:
     """A `session` for a command that hands one result to the function that this yields."""
     results: list[Result] = []
-    with session(params, r, packages, timeout) as options:
-        from parity.report import clear_reports, write_reports
+    guard = without_messages() if redact else nullcontext()
+    with session(params, r, packages, timeout) as options, guard:
+        from parity.report import clear_reports, redaction, write_reports
 
         clear_reports(out)
-        options.logs, options.resume = out.resolve(), resume
+        options.resume = resume
+        if redact:
+            options.say, options.show = discreet(options.say), discreet(options.show)
+        else:
+            options.logs = out.resolve()
         yield options, results.append
-        write_reports(results[0], out)
-    _print(results[0], out)
-    raise typer.Exit(results[0].exit_code)
+        result = redaction.redact(results[0]) if redact else results[0]
+        write_reports(result, out)
+    _print(result, out)
+    raise typer.Exit(result.exit_code)
 
 
 def _print(result: "Result", out: Path) -> None:
@@ -91,7 +105,8 @@ def _print(result: "Result", out: Path) -> None:
 
     from parity.report.terminal import print_result
 
-    if result.verdict is None:  # the workflow's own printout is all that it has to show
-        print(printable((out / "python.log").read_text(errors="replace")))
     print_result(result, Console(highlight=False))
-    print(f"The reports, and what the scripts printed, are in {out}/")
+    kept = (
+        "The redacted reports" if result.redacted else "The reports, and what the scripts printed,"
+    )
+    print(f"{kept} are in {out}/; open report.html.")

@@ -4,20 +4,24 @@ from pathlib import Path
 
 from parity.files import written_atomically
 from parity.harness.result import Result
+from parity.report.abridge import abridge
+from parity.report.html import render_html
 from parity.report.json_report import render_json
 from parity.report.junit import render_junit
 
-RENDERERS = {"report.json": render_json, "junit.xml": render_junit}
+RENDERERS = {"report.json": render_json, "junit.xml": render_junit, "report.html": render_html}
+_LOGS = ("r.log", "python.log", "python-alone.log")
 
 
 def clear_reports(folder: Path) -> None:
-    """Remove an earlier run's reports, so that a run that dies cannot be taken for that one."""
+    """Remove an earlier run's reports and logs, so that they cannot be taken for this run's."""
     folder.mkdir(parents=True, exist_ok=True)
-    for name in RENDERERS:
+    for name in (*RENDERERS, *_LOGS):
         (folder / name).unlink(missing_ok=True)
 
 
 def write_reports(result: Result, folder: Path) -> None:
+    result = abridge(result)
     for name, render in RENDERERS.items():
         with written_atomically(folder / name) as file:
             file.write(render(result).encode("utf-8", "backslashreplace"))

@@ -10,7 +10,8 @@ from rich.text import Text
 from parity.harness.compare.outcome import Verdict
 from parity.harness.result import Check, Information, Result, Stage
 from parity.printable import printable
-from parity.report.text import details, duration, tally, where, words
+from parity.report.redaction import REDACTED
+from parity.report.text import details, duration, ratio, tally, total, where, words
 
 _STYLES = {
     "identical": "green",
@@ -40,9 +41,11 @@ def _section(title: str, lines: Iterable[str], style: str = "") -> Iterator[Text
 
 
 def _parts(result: Result) -> Iterator[RenderableType]:
+    if result.printout:
+        yield _text(result.printout)
     if result.stages:
         yield _stage_table(result.stages)
-    if result.command == "audit":
+    if result.command == "audit" and not result.redacted:
         calls = (
             f"line {c.r.line}: {c.python.code.splitlines()[-1]}"
             for c in result.checks
@@ -72,7 +75,8 @@ def _parts(result: Result) -> Iterator[RenderableType]:
 
 
 def _line(item: Information) -> str:
-    return f"line {item.line}: {item.text}" if item.line else item.text
+    text = f"{words(item.kind)} {REDACTED}" if item.text == REDACTED else item.text
+    return f"line {item.line}: {text}" if item.line else text
 
 
 def _checks(result: Result) -> Iterator[Text]:
@@ -93,7 +97,7 @@ def _checks(result: Result) -> Iterator[Text]:
         code = [
             f"{side}{s.code}".replace("\n", "\n        ")
             for side, s in (("R       ", first.r), ("Python  ", first.python))
-            if s
+            if s and not result.redacted
         ]
         yield from _section(f"First difference: {where(first)}", [*code, *details(first)], "red")
     yield from _section(
@@ -145,24 +149,15 @@ def _table(columns: Iterable[str], rows: Iterable[Iterable[Text]]) -> Table:
 def _stage_table(stages: tuple[Stage, ...]) -> Table:
     def row(stage: Stage) -> list[Text]:
         r, python = stage.r_seconds, stage.python_seconds
-        ratio = (
-            ""
-            if not r or not python or r < 0.05
-            else f"{r / python:,.{0 if r >= 10 * python else 1}f}x"
-        )
         verdict = (
             _text(words(stage.verdict), _STYLES[stage.verdict]) if stage.verdict else _text("")
         )
-        times = (duration(r) + " (resumed)" * stage.resumed, duration(python), ratio)
+        times = (duration(r) + " (resumed)" * stage.resumed, duration(python), ratio(r, python))
         return [_text(stage.name), verdict, *map(_text, times)]
 
-    r_total = sum(stage.r_seconds or 0 for stage in stages)
-    total = Stage(
-        "Total", None, r_total or None, sum(stage.python_seconds or 0 for stage in stages) or None
-    )
     table = _table(
         ("Stage", "Verdict", "R", "Python", "Faster"),
-        map(row, (*stages, total) if len(stages) > 1 else stages),
+        map(row, (*stages, total(stages)) if len(stages) > 1 else stages),
     )
     for column in table.columns[2:]:
         column.justify = "right"

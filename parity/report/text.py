@@ -1,15 +1,16 @@
 """The sentences that the reports share."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from parity.harness.compare.outcome import Verdict
-from parity.harness.result import UNEXPLAINED, Check, Example, Result
+from parity.harness.result import UNEXPLAINED, Check, Example, Result, Stage
 
 _EXAMPLE_CHARACTERS = 4000
 
 
-def words(verdict: Verdict) -> str:
-    return verdict.replace("_", " ")
+def words(name: str) -> str:
+    return name.replace("_", " ")
 
 
 def duration(seconds: float | None) -> str:
@@ -22,6 +23,20 @@ def duration(seconds: float | None) -> str:
         if seconds >= 1
         else f"{seconds * 1000:.0f} ms"
     )
+
+
+def ratio(slower: float | None, faster: float | None) -> str:
+    """Nothing, where a time is too short to tell."""
+    if not slower or not faster or slower < 0.05:
+        return ""
+    times = slower / faster
+    return f"{times:,.0f}x" if times >= 10 else f"{times:.1f}x" if times >= 0.1 else "<0.1x"
+
+
+def total(stages: Sequence[Stage]) -> Stage:
+    r = sum(stage.r_seconds or 0 for stage in stages)
+    python = sum(stage.python_seconds or 0 for stage in stages)
+    return Stage("Total", None, r or None, python or None)
 
 
 def tally(result: Result) -> str:
