@@ -103,7 +103,8 @@ def _viewed(view: View, r: RObject, python: Any, place: Place) -> Parts:
     elif not isinstance(python, view.python_type):
         reading = foreign.read(view, r, python)
         yield from walk(reading.r, reading.python, place)
-        yield from (Finding(Verdict.IDENTICAL, place.path, unchecked=p) for p in reading.lacks)
+        if reading.lacks:
+            yield Finding(Verdict.IDENTICAL, place.path, unchecked=", ".join(reading.lacks))
     elif view.judge:
         yield from (replace(f, path=place.path + f.path) for f in view.judge(r, python))
     else:

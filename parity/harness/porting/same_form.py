@@ -125,4 +125,4 @@ def _sparse_like(grid: Grid, model: Any) -> Any:
     )
     if isinstance(model, NamedMatrix):
         return NamedMatrix(values, rows, columns)
-    return Dfm(values, rows or (), columns or (), model.scheme_tf, model.scheme_df)
+    return Dfm(values, list(rows or ()), list(columns or ()), model.scheme_tf, model.scheme_df)

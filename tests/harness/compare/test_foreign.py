@@ -33,7 +33,7 @@ def verdict(r, python):
 
 
 def unchecked(r, python):
-    return {finding.unchecked for finding in compare(r, python).findings}
+    return {part for f in compare(r, python).findings for part in f.unchecked.split(", ")}
 
 
 def causes(r, python):
@@ -69,7 +69,7 @@ def test_dfm(r):
     ):
         assert verdict(theirs, form) == "identical"
         assert verdict(theirs, form * 2) == "different"
-    assert "row names, column names" in unchecked(theirs, counts)
+    assert {"row names", "column names"} <= unchecked(theirs, counts)
     assert verdict(theirs, pd.DataFrame(counts, columns=["a", "see", "win"])) == "different"
 
 
