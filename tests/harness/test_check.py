@@ -36,6 +36,7 @@ SCRIPT = """
     grown <- 1
     unbounded <- 1
     dropped <- 1
+    awkward <- 1
     guesses <- c("a", "b", "b")
 """
 PORT = """
@@ -52,6 +53,7 @@ PORT = """
     kept = [0, 2]
     close = 1 + 1e-9
     drifted, grown, unbounded = 1.05, 1.2, 1.01
+    awkward = type("Awkward", (), {"__array__": lambda *_, **__: 1 / 0})()
     guesses = ["a", "a", "b"]
 """
 SETTINGS = """
@@ -93,10 +95,18 @@ def test_names_pair_across_spellings_unless_ambiguous(mixed):
 
 def test_feeding_a_compared_variable_is_the_only_excuse(mixed):
     missing = {name for name, verdict in mixed.verdicts.items() if verdict == "not_compared"}
-    assert missing == {"printed", "saved", "shadowed", "table", "shown", "reused", "gone", "a.b"}
+    assert missing == {"printed", "saved", "shadowed", "table", "shown", "reused", "gone"} | {
+        "a.b",
+        "awkward",
+    }
     assert mixed.information("feeding") == [
         "Checked only through the variables that they feed: base, through, step."
     ]
+
+
+def test_a_value_that_cannot_be_read_costs_only_its_own_check(mixed):
+    assert "ZeroDivisionError" in mixed.checks["awkward"]["reason"]
+    assert mixed.report["problems"] == []
 
 
 def test_times_functions_and_counters_are_exempt(mixed):

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from parity.errors import UnsupportedError
+
 NA_INTEGER = np.iinfo(np.int32).min
 
 
@@ -47,6 +49,8 @@ class RObject:
     def __len__(self) -> int:
         return len(self.data)
 
+    __iter__ = None  # or Python would index it by 0, 1, ... and get NULL for ever
+
     def __getitem__(self, name: str) -> "RObject":
         """The list element of this name; NULL if there is none, as with R's ``$``."""
         names = self.names or ()
@@ -73,6 +77,8 @@ class RObject:
     @property
     def array(self) -> np.ndarray:
         """The numbers as a flat, dense array."""
+        if self.type == "list":
+            raise UnsupportedError("an R list is not a vector of numbers or of text")
         return self.data.dense() if isinstance(self.data, MostlyZero) else np.asarray(self.data)
 
     @property

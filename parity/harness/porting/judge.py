@@ -1,6 +1,7 @@
 """Compare a running port's values with a recording's."""
 
 import time
+import traceback
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -46,6 +47,14 @@ class Judge:
         self._checkpoints: dict[int, tuple[Check, Any]] = {}  # with the value that the port gave
 
     def _check(self, position: int, value: Any, source: Source | None) -> Check:
+        try:
+            return self._compared(position, value, source)
+        except Exception as error:  # any object may arrive, and one must not cost the others
+            traceback.print_exc()
+            reason = f"Comparing it raised {type(error).__name__}; python.log has the traceback."
+            return self._not_compared(position, reason)
+
+    def _compared(self, position: int, value: Any, source: Source | None) -> Check:
         assignment = self._recording.assignments[position]
         name = assignment.name
         positions = self._settings.pairing(name).positions
@@ -63,11 +72,10 @@ class Judge:
         past = Past.of(self._recording, position)
         return explained(check, assignment.value, value, rule=rule, positions=positions, past=past)
 
-    def _not_compared(self, position: int, reason: str) -> Judged:
+    def _not_compared(self, position: int, reason: str) -> Check:
         assignment = self._recording.assignments[position]
-        return Judged(
-            position,
-            Check(assignment.name, kind_of(assignment.value), Verdict.NOT_COMPARED, reason=reason),
+        return Check(
+            assignment.name, kind_of(assignment.value), Verdict.NOT_COMPARED, reason=reason
         )
 
     def checkpoint(self, name: str, value: Any) -> Any:
@@ -134,13 +142,10 @@ class Judge:
             wanted = self._settings.pairing(name).python
             if len(matches.get(name, ())) > 1:
                 reason = f"The match is ambiguous ({', '.join(matches[name])})." + _PAIR_IT
-                self._report(self._not_compared(position, reason))
+                self._report(Judged(position, self._not_compared(position, reason)))
             elif wanted and name not in matches:
-                self._report(
-                    self._not_compared(
-                        position, f"It is paired with {wanted}, which the port does not define."
-                    )
-                )
+                reason = f"It is paired with {wanted}, which the port does not define."
+                self._report(Judged(position, self._not_compared(position, reason)))
         for position, python_name, value in self.pairs():
             if judged := self._last_value(position, python_name, value):
                 self._report(judged)
@@ -167,5 +172,6 @@ class Judge:
         if python_name in self._script.unfinished or (
             failure and assignment.name in failure.unfinished
         ):
-            return self._not_compared(position, "One side stopped before its last assignment.")
+            reason = "One side stopped before its last assignment."
+            return Judged(position, self._not_compared(position, reason))
         return Judged(position, self._check(position, value, source))

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import sparse
 
-from parity.errors import InputError, RError
+from parity.errors import InputError, RError, UnsupportedError
 from parity.harness.bridge import codec
 from parity.harness.bridge.from_r import from_r
 from parity.harness.bridge.robject import MostlyZero
@@ -76,6 +76,14 @@ def test_a_fit_crosses_without_its_training_data(r):
     assert fit["trainingData"].is_null
     assert fit["finalModel"]["terms"].is_null
     assert len(fit["results"]["Accuracy"]) == 3
+
+
+def test_a_list_is_not_mistaken_for_numbers(r):
+    value = r.eval("list(a = list(1), b = list(2))")
+    with pytest.raises(UnsupportedError):
+        value.array  # noqa: B018
+    with pytest.raises(TypeError):
+        list(value)
 
 
 def test_nul_is_refused(r):
