@@ -170,3 +170,36 @@ test_predicted <- predict(length_forest,
                           data.frame(test_vectors, TextLength = text_length[-train_rows]))
 test_confusion <- confusionMatrix(test_predicted, test_labels, positive = rarest)
 print(test_confusion)
+
+# Forest with cosine similarity ----
+# One more feature: how like the training spam (or the rarest class) a document is, on average.
+directions <- function(vectors) {
+  lengths <- sqrt(rowSums(vectors^2))
+  vectors / ifelse(lengths > 1e-10, lengths, Inf) # a document with no terms points nowhere
+}
+
+# A document that is itself among the `targets` is left out of its own mean.
+mean_similarity <- function(vectors, targets, is_target = FALSE) {
+  unit <- directions(vectors)
+  total <- as.vector(unit %*% colSums(directions(targets)))
+  unname((total - is_target * rowSums(unit^2)) / (nrow(targets) - is_target))
+}
+
+accuracy_and_f1 <- function(confusion) {
+  table <- confusion$table
+  c(accuracy = confusion$overall[["Accuracy"]],
+    F1 = 2 * table[rarest, rarest] / (sum(table[rarest, ]) + sum(table[, rarest])))
+}
+
+is_rarest <- train_labels == rarest
+train_similarity <- mean_similarity(lsa$v, lsa$v[is_rarest, , drop = FALSE], is_rarest)
+test_similarity <- mean_similarity(test_vectors, lsa$v[is_rarest, , drop = FALSE])
+cosine_forest <- randomForest(cbind(train_features, Similarity = train_similarity), train_labels,
+                              ntree = params$trees, mtry = length_forest$bestTune$mtry)
+cosine_predicted <- unname(predict(cosine_forest, data.frame(
+  test_vectors, TextLength = text_length[-train_rows], Similarity = test_similarity
+)))
+cosine_confusion <- confusionMatrix(cosine_predicted, test_labels, positive = rarest)
+held_out_scores <- as.data.frame(rbind("without similarity" = accuracy_and_f1(test_confusion),
+                                       "with similarity" = accuracy_and_f1(cosine_confusion)))
+print(held_out_scores)

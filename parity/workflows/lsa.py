@@ -7,7 +7,6 @@ and R's order of calls, so that both sides take the same random numbers. What R 
 sparse here.
 """
 
-import sys
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ import pandas as pd
 from parity import checkpoint
 from parity.port.base import factor, make_names, read_csv, set_seed, summary
 from parity.port.caret import (
+    ConfusionMatrix,
     confusion_matrix,
     create_data_partition,
     create_multi_folds,
@@ -39,17 +39,9 @@ from parity.port.quanteda import (
     tokens_tolower,
     tokens_wordstem,
 )
+from parity.port.random_forest import random_forest
 from parity.port.snow import load_snow
-
-
-def read_params(**defaults: Any) -> dict[str, Any]:
-    for argument in sys.argv[1:]:
-        name, _, value = argument.partition("=")
-        if name not in defaults:
-            raise ValueError(f"unknown parameter: {name}")
-        defaults[name] = type(defaults[name])(value)
-    return defaults
-
+from parity.workflows.params import read_params
 
 params = read_params(
     data="messages.csv",
@@ -202,3 +194,45 @@ test_predicted = length_forest.predict(
 )
 test_confusion = confusion_matrix(test_predicted, test_labels, positive=rarest)
 print(test_confusion)
+
+
+# Forest with cosine similarity
+# One more feature: how like the training spam (or the rarest class) a document is, on average.
+def directions(vectors: np.ndarray) -> np.ndarray:
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    return vectors / np.where(lengths > 1e-10, lengths, np.inf)  # no terms, no direction
+
+
+def mean_similarity(vectors: np.ndarray, targets: np.ndarray, is_target: Any = False) -> np.ndarray:
+    """A document that is itself among the `targets` is left out of its own mean."""
+    unit = directions(vectors)
+    total = unit @ directions(targets).sum(axis=0)
+    return (total - is_target * (unit**2).sum(axis=1)) / (len(targets) - is_target)
+
+
+def accuracy_and_f1(confusion: ConfusionMatrix) -> dict[str, float]:
+    table = confusion.table
+    f1 = 2 * table.loc[rarest, rarest] / (table.loc[rarest].sum() + table[rarest].sum())
+    return {"accuracy": confusion.overall["Accuracy"], "F1": f1}
+
+
+is_rarest = train_labels == rarest
+train_similarity = checkpoint(
+    "train_similarity", mean_similarity(lsa.v, lsa.v[is_rarest], is_rarest)
+)
+test_similarity = checkpoint("test_similarity", mean_similarity(test_vectors, lsa.v[is_rarest]))
+cosine_forest = random_forest(
+    train_features.assign(Similarity=train_similarity),
+    train_labels,
+    ntree=params["trees"],
+    mtry=length_forest.best_tune["mtry"].item(),
+)
+cosine_predicted = cosine_forest.predict(
+    as_table(test_vectors).assign(TextLength=text_length[test_rows], Similarity=test_similarity)
+)
+cosine_confusion = confusion_matrix(cosine_predicted, test_labels, positive=rarest)
+held_out_scores = pd.DataFrame(
+    map(accuracy_and_f1, [test_confusion, cosine_confusion]),
+    index=["without similarity", "with similarity"],
+)
+print(held_out_scores)
