@@ -60,7 +60,9 @@ def run(
                 f"There is no workflow {workflow}; choose from {', '.join(WORKFLOWS)}."
             )
         chosen = WORKFLOWS[workflow]
+        chosen.require_extra()
         messages = read_messages(data or BUNDLED_CORPUS, label=label, text=text, encoding=encoding)
+        chosen.require_usable(messages.labels, messages.texts)
         options.say(
             f"{data}: {messages.description}"
             if data

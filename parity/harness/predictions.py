@@ -1,6 +1,7 @@
 """Whether a value holds predictions, and how many of them changed."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,8 @@ def predictions_of(name: str, code: str, r: Any, python: Any, agrees: bool) -> P
     if kind == "confusion":
         return unknown  # equal tables may hide changes, and unequal ones may only be transposed
     said = _CALL.search(code) or _NAMES & {word.lower() for word in _WORD.findall(name)}
+    if kind == "list" and from_r.has_keys(r):
+        return _within_list(name, r, python if isinstance(python, Mapping) else {}, agrees)
     if isinstance(r, Positions):
         return unknown if said else None
     if kind not in _MODELS and not (said and kind in ("vector", "factor", "matrix", "table")):
@@ -47,6 +50,20 @@ def predictions_of(name: str, code: str, r: Any, python: Any, agrees: bool) -> P
         return unknown
     _, before, after = unequal(theirs, ours)
     return Predictions(int(np.count_nonzero(before != after)), theirs.shape[0])
+
+
+def _within_list(
+    name: str, r: RObject, python: Mapping[str, Any], agrees: bool
+) -> Predictions | None:
+    """The sum over the elements that hold predictions, by their own names or by the list's."""
+    parts = (
+        predictions_of(f"{name} {k}", "", item, python.get(k), agrees) for k, item in r.items()
+    )
+    found = [part for part in parts if part]
+    changed = sum(part.changed or 0 for part in found)
+    if not changed and any(part.changed is None for part in found):
+        return Predictions(None, None)
+    return Predictions(changed, sum(part.total or 0 for part in found)) if found else None
 
 
 def _are_labels(grid: Grid) -> bool:

@@ -45,6 +45,7 @@ _SENTENCE = re.compile(
             r"Used stand-ins for knitr, which is not installed\.",
             r"Nothing that starts after line \d+ was audited\.",
             r"With checkpoints off, [\d,]+ of [\d,]+ predicted labels differ from R's\.",
+            r"[\w.]+: [\d,]+ of [\d,]+ values change\. No parity is claimed\. .*",
             r"[\d,]+ checks? (is|are) given in brief, to keep the reports small\.",
             r"""set\.seed\(\d+L?(, *(sample\.|normal\.)?kind *= *["'][\w-]+["'])*\)""",
         )

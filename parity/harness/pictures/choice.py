@@ -17,7 +17,7 @@ from parity.harness.pictures.model import Figure, Picture
 from parity.harness.pictures.sides import Pictures, side_by_side
 
 _MOST_PARTS = 12
-_FEWEST_WORDS = 10  # in the longest element of a list; fewer are named scores, not a vocabulary
+_FEWEST_WORDS = 5  # in the longest element of a list; fewer are named scores, not a vocabulary
 
 
 def pictures_of(
@@ -44,8 +44,10 @@ def _confusion_pictures(r: RObject, python: Any) -> Pictures:
 
 
 def _list_pictures(r: RObject, python: Any) -> Pictures:
-    """A picture for each element of a named list of square tables, or of word counts."""
+    """One of a list of documents; one for each of a named list's square tables or word counts."""
     draw: Callable[[Any], Figure | None]
+    if words.are_documents(r):
+        yield from words.document_pictures(r, python)
     if not len(r) or not from_r.has_keys(r):
         return
     if all(map(tables.is_square_table, r.data)):

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sized
 from itertools import chain
 from typing import Any
 
@@ -26,6 +26,21 @@ def token_pictures(r: RObject, python: Any) -> Pictures:
         yield from side_by_side("words", _token_cloud, rebuild(r), readable(r, python))
 
 
+def are_documents(value: RObject) -> bool:
+    """Whether this is a plain list of each document's words, as strsplit() gives."""
+    return len(value) >= _FEWEST_DOCUMENTS and all(item.type == "character" for item in value.data)
+
+
+def document_pictures(r: RObject, python: Any) -> Pictures:
+    if isinstance(python, Mapping):
+        python = python.values()
+    theirs = [item.data for item in r.data]
+    # Reading an iterator would take its words from the port.
+    yield from side_by_side(
+        "words", _token_cloud, theirs, python if isinstance(python, Sized) else None
+    )
+
+
 def dfm_pictures(r: RObject, python: Any) -> Pictures:
     if from_r.shape(r)[0] >= _FEWEST_DOCUMENTS:
         yield from side_by_side("words", _column_cloud, r, python)
@@ -45,11 +60,13 @@ def counts_cloud(value: Any) -> Cloud | None:
     return _cloud(zip(grid.names[0] or (), grid.values.tolist(), strict=True))
 
 
-def _token_cloud(tokens: Tokens | Grid) -> Cloud:
-    if isinstance(tokens, Grid):
-        return _cloud(Counter(chain.from_iterable(tokens.values)).items())
-    counts = np.bincount(tokens.coded.codes).tolist()
-    return _cloud(zip(tokens.coded.strings, counts, strict=False))
+def _token_cloud(tokens: Tokens | Grid | Iterable[Any]) -> Cloud:
+    if isinstance(tokens, Tokens):
+        counts = np.bincount(tokens.coded.codes).tolist()
+        return _cloud(zip(tokens.coded.strings, counts, strict=False))
+    texts = tokens.values if isinstance(tokens, Grid) else tokens
+    words = ([text] if isinstance(text, str) else text for text in texts if isinstance(text, Sized))
+    return _cloud(Counter(chain.from_iterable(words)).items())
 
 
 def _column_cloud(matrix: Any) -> Cloud | None:

@@ -5,28 +5,28 @@ from typing import Any
 
 import numpy as np
 
-from parity.errors import UnsupportedError
 from parity.harness.bridge.robject import RObject
 from parity.harness.compare import kind_of
-from parity.harness.compare.elements import conform, unequal
+from parity.harness.compare.elements import Pair, conform, unequal
 from parity.harness.compare.grid import as_grid
+from parity.harness.compare.walk import Place, walk
 from parity.harness.predictions import predictions_of
 from parity.harness.result import Information, Table
 
 
 def changed_values(name: str, r: RObject, python: Any, reason: str) -> Information:
     """How many elements differ between the results of two different algorithms."""
-    try:
-        r_grid, python_grid = conform(as_grid(r), as_grid(python))
-        alike = (r_grid.shape, r_grid.kind) == (python_grid.shape, python_grid.kind)
-    except UnsupportedError:
-        alike = False
-    if not alike:
+    parts = list(walk(r, python, Place()))
+    values = (p for p in parts if isinstance(p, Pair) and not p.path.endswith("names)"))
+    grids = [conform(pair.r, pair.python) for pair in values]
+    whole = all(isinstance(part, Pair) or part.verdict.passes for part in parts)
+    if not (grids and whole and all((a.shape, a.kind) == (b.shape, b.kind) for a, b in grids)):
         return Information(
             "unlike",
             f"{name}: the two are not of one size and type. No parity is claimed. {reason}",
         )
-    count, size = len(unequal(r_grid, python_grid)[0]), int(np.prod(r_grid.shape))
+    count = sum(len(unequal(*pair)[0]) for pair in grids)
+    size = sum(int(np.prod(theirs.shape)) for theirs, _ in grids)
     return Information(
         "unlike", f"{name}: {count:,} of {size:,} values change. No parity is claimed. {reason}"
     )

@@ -1,0 +1,11 @@
+messages <- read.delim("canary.tsv", quote = "")
+words <- quanteda::tokens(messages$text)
+counts <- quanteda::dfm(words)
+set.seed(2)
+flowers <- setNames(iris, paste0("canary", 1:5))
+fit <- caret::train(canary5 ~ ., flowers, method = "rpart", tuneGrid = data.frame(cp = c(0.01, 0.1)),
+                    trControl = caret::trainControl("cv", 2))
+guessed <- predict(fit, flowers)
+confusion <- caret::confusionMatrix(guessed, flowers$canary5)
+importance <- caret::varImp(fit)
+refused <- quanteda::tokens_select(words, "canary*(*", selection = "remove")
