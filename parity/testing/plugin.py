@@ -31,9 +31,12 @@ def _key(option: str) -> str:
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("parity", "testing against R")
     for option, text in _OPTIONS.items():
-        many = option in _LISTS
-        group.addoption(f"--parity-{option}", action="append" if many else "store", help=text)
-        parser.addini(_key(option), text, "args" if many else "string")
+        if option in _LISTS:
+            group.addoption(f"--parity-{option}", action="append", help=text)
+            parser.addini(_key(option), text, type="args")
+        else:
+            group.addoption(f"--parity-{option}", help=text)
+            parser.addini(_key(option), text)
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -48,7 +51,7 @@ def pytest_configure(config: pytest.Config) -> None:
     run = Run(mode or "live", config.rootpath, r or None, tuple(packages), tuple(sources))
     config.stash[_RUN] = run
     runs.append(run)
-    config.add_cleanup(runs.pop)
+    config.add_cleanup(lambda: runs.remove(run))
     config.add_cleanup(run.close)
 
 

@@ -101,7 +101,7 @@ class Vector(Piece):
 
     def take_columns(self, keep: Keep) -> Self:
         codes = self.value.array
-        kept = np.union1d(keep, codes[codes != NA_INTEGER] - 1)
+        kept = np.union1d(keep, codes[codes != NA_INTEGER] - 1).astype(int)
         codes = np.where(codes == NA_INTEGER, codes, np.searchsorted(kept + 1, codes) + 1)
         levels = _elements(self.value.attr("levels"), kept)
         value = replace(self.value, data=codes.astype(np.int32))
@@ -117,6 +117,8 @@ class Vector(Piece):
 
 @dataclass(frozen=True)
 class Table(Piece):
+    """A data.frame. One column past its last stands for the unused levels of its factors."""
+
     value: RObject
 
     @property
@@ -125,7 +127,7 @@ class Table(Piece):
 
     @property
     def columns(self) -> int:
-        return len(self.value)
+        return len(self.value) + 1
 
     def take_rows(self, keep: Keep) -> Self:
         names = from_r.row_names(self.value)
@@ -134,7 +136,11 @@ class Table(Piece):
         return replace(self, value=_with(value, {"row.names": rows}))
 
     def take_columns(self, keep: Keep) -> Self:
-        return replace(self, value=_elements(self.value, keep))
+        if keep[-1] == len(self.value):
+            return replace(self, value=_elements(self.value, keep[:-1]))
+        value = _elements(self.value, keep)
+        columns = [Vector(c).take_columns([]).value if Vector(c).columns else c for c in value.data]
+        return replace(self, value=replace(value, data=columns))
 
     def for_r(self) -> RObject:
         return self.value

@@ -83,15 +83,15 @@ def _character(character: str) -> str:
     return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
 
 
-def _integer(number: np.int32) -> str:
+def _integer(number: Any) -> str:
     return "NA_integer_" if number == NA_INTEGER else f"{number}L"
 
 
-def _logical(number: np.int32) -> str:
+def _logical(number: Any) -> str:
     return "NA" if number == NA_INTEGER else "TRUE" if number else "FALSE"
 
 
-def _double(number: np.float64) -> str:
+def _double(number: Any) -> str:
     if math.isnan(number):
         return "NA_real_" if int(number.view(np.uint64)) & 0xFFFFFFFF == _NA_PAYLOAD else "NaN"
     if math.isinf(number):

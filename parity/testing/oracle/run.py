@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 MODES = ("live", "record", "replay")
 
 
-@dataclass
+@dataclass(eq=False)
 class Asker:
     """A test, or a fixture that tests share. Each has its own answers and its own random stream."""
 
@@ -24,7 +24,7 @@ class Asker:
     stream: "RObject | None" = None  # R's `.Random.seed`; None before the first call
 
 
-@dataclass
+@dataclass(eq=False)
 class Run:
     mode: str = "live"
     root: Path = field(default_factory=Path.cwd)
