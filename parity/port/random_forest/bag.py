@@ -6,6 +6,7 @@ import numpy as np
 
 from parity.port.jit import inner_kernel
 from parity.port.random_forest.draws import index_below
+from parity.port.random_forest.nodes import Node
 
 OUT_OF_BAG = -1
 ATTEMPTS = 31
@@ -26,27 +27,31 @@ class Bag(NamedTuple):
 
     `label` and `weight` go on past the last row. The further entries are lumps, each of which
     stands for several rows of one class. `members` lists the rows in the bag, node by node, and
-    `others` those out of it.
+    `others` those out of it. `grouped` and `group_starts` are room for `group_by_class`.
     """
 
-    count: np.ndarray
+    repeats: np.ndarray
     label: np.ndarray
     weight: np.ndarray
     owner: np.ndarray
     members: np.ndarray
     others: np.ndarray
+    grouped: np.ndarray
+    group_starts: np.ndarray
     class_weights: np.ndarray
 
 
 def new_bag(labels: np.ndarray, class_weights: np.ndarray, lumps: int) -> Bag:
     n = len(labels)
     return Bag(
-        count=np.zeros(n, np.uint32),
+        repeats=np.zeros(n, np.uint32),
         label=np.concatenate([labels, np.zeros(lumps)]).astype(np.uint32),
         weight=np.zeros(n + lumps),
         owner=np.zeros(n, np.int32),
         members=np.zeros(n, np.uint32),
         others=np.zeros(n, np.uint32),
+        grouped=np.zeros(n, np.uint32),
+        group_starts=np.zeros(len(class_weights) + 2, np.int64),
         class_weights=class_weights,
     )
 
@@ -54,8 +59,8 @@ def new_bag(labels: np.ndarray, class_weights: np.ndarray, lumps: int) -> Bag:
 @inner_kernel
 def _draw_rows(bag: Bag, sampling: Sampling, totals: np.ndarray, state: np.ndarray) -> None:
     pool = sampling.pool
-    for row in range(len(bag.count)):
-        bag.count[row], bag.weight[row], pool[row] = 0, 0.0, sampling.rows[row]
+    for row in range(len(bag.repeats)):
+        bag.repeats[row], bag.weight[row], pool[row] = 0, 0.0, sampling.rows[row]
     for label in range(len(totals)):
         totals[label] = 0.0
     for stratum in range(len(sampling.sizes)):
@@ -68,7 +73,7 @@ def _draw_rows(bag: Bag, sampling: Sampling, totals: np.ndarray, state: np.ndarr
                 size -= 1
                 pool[slot] = pool[start + size]
             weight = bag.class_weights[bag.label[row]]
-            bag.count[row] += 1
+            bag.repeats[row] += 1
             bag.weight[row] += weight
             totals[bag.label[row]] += weight
 
@@ -86,10 +91,25 @@ def fill_bag(bag: Bag, sampling: Sampling, totals: np.ndarray, state: np.ndarray
             classes += total > 0
         if classes > 1 or len(sampling.sizes) > 1:
             size = 0
-            for row in range(len(bag.count)):
-                drawn = bag.count[row] > 0
+            for row in range(len(bag.repeats)):
+                drawn = bag.repeats[row] > 0
                 bag.members[size] = bag.others[row - size] = row
                 bag.owner[row] = 0 if drawn else OUT_OF_BAG
                 size += drawn
             return size
     return 0
+
+
+@inner_kernel
+def group_by_class(bag: Bag, node: Node) -> None:
+    """List the node's rows in `grouped`, with each class from its entry in `group_starts`."""
+    rows, starts = bag.members[node.start : node.start + node.size], bag.group_starts
+    for label in range(len(starts)):
+        starts[label] = 0
+    for row in rows:
+        starts[bag.label[row] + 2] += 1
+    for label in range(2, len(starts)):
+        starts[label] += starts[label - 1]
+    for row in rows:
+        bag.grouped[starts[bag.label[row] + 1]] = row
+        starts[bag.label[row] + 1] += 1

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from parity.port.jit import bare_kernel, inner_kernel
+from parity.port.random_forest.lanes import prefetch
 from parity.port.random_forest.nodes import LEAF, Trees
 from parity.port.random_forest.table import Table
 
@@ -24,6 +25,8 @@ def new_descent(rows: int, nodes: int) -> Descent:
 
 @inner_kernel
 def _partition(rows: np.ndarray, values: np.ndarray, cut: float, spare: np.ndarray) -> int:
+    for i in range(len(rows)):
+        prefetch(values, (rows[i],))
     left = right = np.uint64(0)
     for i in range(len(rows)):
         row = rows[left] = spare[right] = rows[i]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from parity.port.base import mersenne
-from parity.port.jit import inner_kernel
+from parity.port.jit import fused_kernel, inner_kernel
 
 
 @inner_kernel
@@ -12,7 +12,7 @@ def index_below(state: np.ndarray, size: int) -> int:
     return int(mersenne.uniform(state) * size)
 
 
-@inner_kernel
+@fused_kernel
 def running_best(
     scores: np.ndarray, count: int, best: float, state: np.ndarray, single: bool
 ) -> int:

@@ -1,17 +1,19 @@
-"""Grow trees breadth first, as randomForest does, and let each vote on the rows that it left out."""
+"""Grow trees breadth first, as randomForest does, and let each vote on the rows it left out."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from parity.port.jit import bare_kernel, inner_kernel
+from parity.port.jit import bare_kernel, fused_kernel, inline, inner_kernel
 from parity.port.random_forest.bag import Bag, Sampling, fill_bag
 from parity.port.random_forest.descent import Descent, find_leaves
 from parity.port.random_forest.draws import running_best
+from parity.port.random_forest.histograms import MOST_REPEATS, hand_down, release
+from parity.port.random_forest.lanes import prefetch
 from parity.port.random_forest.nodes import LEAF, Node, Nodes, Trees
 from parity.port.random_forest.nonzeros import line_up_nonzeros
 from parity.port.random_forest.scoring import squares_and_sum
-from parity.port.random_forest.screen import MOST_REPEATS, hand_down, release
+from parity.port.random_forest.screen import is_small
 from parity.port.random_forest.search import (
     NONZEROS,
     PLAIN,
@@ -45,7 +47,7 @@ def _node(nodes: Nodes, number: int) -> Node:
     return Node(number, start, size, tag, nodes.totals[number])
 
 
-@inner_kernel
+@fused_kernel
 def _add_up(rows: np.ndarray, bag: Bag, totals: np.ndarray) -> bool:
     """Sum the weights of each class in this order, and say whether more than one class counts."""
     for label in range(len(totals)):
@@ -63,7 +65,7 @@ def _add_up(rows: np.ndarray, bag: Bag, totals: np.ndarray) -> bool:
     return is_mixed
 
 
-@inner_kernel
+@fused_kernel
 def _divide(search: Search, growth: Growth, node: Node, split: Split, left: int) -> float:
     """Make the children `left` and ``left + 1``, and return the cut between them."""
     bag, line, nodes = search.bag, search.line, growth.nodes
@@ -79,6 +81,10 @@ def _divide(search: Search, growth: Growth, node: Node, split: Split, left: int)
     middle = 0
     for i in range(length):
         middle += line.ranks[i] <= split.rank
+    below, above = line.rows[middle - 1], line.rows[middle]
+    if not search.table.is_sparse:
+        prefetch(search.table.dense, (split.column, below))
+        prefetch(search.table.dense, (split.column, above))
     left_keeps_tag = 2 * middle > length
     if has_lumps:
         left_keeps_tag = search.nonzeros.zero_ranks[split.column] <= split.rank
@@ -94,11 +100,11 @@ def _divide(search: Search, growth: Growth, node: Node, split: Split, left: int)
             nodes.tag[child] = child
             for i in range(len(rows)):
                 bag.owner[rows[i]] = child
-    below = value_at(search.table, split.column, line.rows[middle - 1])  # 0 for a lump
-    return 0.5 * (below + value_at(search.table, split.column, line.rows[middle]))
+    table, column = search.table, split.column
+    return 0.5 * (value_at(table, column, below) + value_at(table, column, above))  # a lump is 0
 
 
-@inner_kernel
+@inline
 def _split_nodes(search: Search, growth: Growth, way: int, tree: Trees, state: np.ndarray) -> int:
     """Split open nodes until none is left or the tree is full. Return the number of nodes."""
     nodes, count, number = growth.nodes, 1, 0
@@ -114,17 +120,22 @@ def _split_nodes(search: Search, growth: Growth, way: int, tree: Trees, state: n
                     growth.gini[split.column] += max(gain, 0.0)
                 tree.variable[number], tree.target[number] = split.column, count
                 tree.cut[number] = _divide(search, growth, node, split, count)
-                keeper = 0 if nodes.tag[count] == node.tag else 1
-                if way == SCREENED and nodes.is_open[count + keeper]:
-                    larger, smaller = _node(nodes, count + keeper), _node(nodes, count + 1 - keeper)
-                    hand_down(search.screen, search.bag, number, larger, smaller)
+                larger, smaller = (
+                    (count, count + 1) if nodes.tag[count] == node.tag else (count + 1, count)
+                )
+                if (
+                    way == SCREENED
+                    and nodes.is_open[larger]
+                    and not is_small(_node(nodes, larger), search.bag.class_weights)
+                ):
+                    hand_down(search.histograms, search.bag, number, larger, _node(nodes, smaller))
                 count += 2
-        release(search.screen, number)
+        release(search.histograms, number)
         number += 1
     return count
 
 
-@inner_kernel
+@inline
 def _grow_tree(search: Search, growth: Growth, tree: Trees, state: np.ndarray) -> int:
     """Return the number of nodes, or why there is no tree. A bare root is grown again."""
     bag, nodes = search.bag, growth.nodes
@@ -134,8 +145,8 @@ def _grow_tree(search: Search, growth: Growth, tree: Trees, state: np.ndarray) -
             return ONE_CLASS
         nodes.is_open[0] = True
         repeats = np.uint32(0)
-        for row in range(len(bag.count)):
-            repeats = max(repeats, bag.count[row])
+        for row in range(len(bag.repeats)):
+            repeats = max(repeats, bag.repeats[row])
         way = PLAIN if growth.way == SCREENED and repeats > MOST_REPEATS else growth.way
         count = _split_nodes(search, growth, way, tree, state)
         for number in range(count):

@@ -8,12 +8,18 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.cpython.unsafe import numbers
+from numba.extending import models, overload, register_model
 
 WIDTH = 64
+
+# An intrinsic is called without its first parameter, which type checkers cannot follow.
+intrinsic: Callable[..., Any] = extending.intrinsic
+trailing_zeros: Any = numbers.trailing_zeros
 
 
 class Lanes(types.Type):
@@ -31,12 +37,28 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, lanes, ir.VectorType(element, WIDTH))
 
 
+def aligned_empty(shape: tuple[int, ...], dtype: Any) -> np.ndarray:
+    """An empty array that starts on a cache line, so that no vector straddles two."""
+    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    raw = np.empty(size + 64, np.uint8)
+    return raw[-raw.ctypes.data % 64 :][:size].view(dtype).reshape(shape)
+
+
+def in_blocks(by_column: np.ndarray) -> np.ndarray:
+    """A table indexed by column and row, as one by row, block and lane. Spare lanes are 0."""
+    columns, rows = by_column.shape
+    blocks = -(-columns // WIDTH)
+    by_row = aligned_empty((rows, blocks * WIDTH), by_column.dtype)
+    by_row[:, :columns], by_row[:, columns:] = by_column.T, 0
+    return by_row.reshape(rows, blocks, WIDTH)
+
+
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    """Where the last axis starts, given an array and a tuple that indexes its other axes."""
+    """Where ``array[index]`` starts, given the array and a tuple."""
     array_type, index_type = signature.args[:2]
     parts = zip(cgutils.unpack_tuple(builder, args[1]), index_type, strict=True)
     index = [context.cast(builder, part, kind, types.intp) for part, kind in parts]
-    index.append(context.get_constant(types.intp, 0))
+    index += [context.get_constant(types.intp, 0)] * (array_type.ndim - len(index))
     array = context.make_array(array_type)(context, builder, args[0])
     first = cgutils.get_item_pointer(context, builder, array_type, array, index)
     return builder.bitcast(first, context.get_value_type(Lanes(array_type.dtype)).as_pointer())
@@ -59,7 +81,7 @@ def _operands(context: Any, builder: Any, signature: Any, args: Any) -> list[Any
 
 @intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
-    """``array[index]``, where the array is contiguous and its last axis is `WIDTH` long."""
+    """The `WIDTH` numbers from the start of ``array[index]``, in a contiguous array."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(_address(context, builder, signature, args), align=1)
@@ -69,12 +91,26 @@ def load(_: Any, array: Any, index: Any) -> Any:
 
 @intrinsic
 def store(_: Any, array: Any, index: Any, lanes: Any) -> Any:
-    """``array[index] = lanes``."""
+    """Put `lanes` where `load` would read them."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
         builder.store(args[2], _address(context, builder, signature, args), align=1)
 
     return types.none(array, index, Lanes(array.dtype)), build
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start fetching ``array[index]`` into the cache."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        address = builder.bitcast(_address(context, builder, signature, args), cgutils.voidptr_t)
+        read, keep_close, data = map(cgutils.int32_t, (0, 3, 1))
+        builder.call(function, [address, read, keep_close, data])
+
+    return types.none(array, index), build
 
 
 @intrinsic

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity.port.jit import inner_kernel
+from parity.port.jit import fused_kernel
 from parity.port.random_forest.bag import Bag
 from parity.port.random_forest.nodes import Node
 from parity.port.random_forest.ordering import Line
@@ -33,16 +33,7 @@ def sort_nonzeros(table: Table) -> Nonzeros:
     return Nonzeros(table.starts, table.rows[order], ranks.astype(np.uint32), negatives + zeros - 1)
 
 
-@inner_kernel
-def touches(node: Node, owner: np.ndarray, nonzeros: Nonzeros, column: int) -> bool:
-    """Whether the column has a non-zero in the node. Most have none, and so no cut."""
-    for entry in range(np.uint64(nonzeros.starts[column]), np.uint64(nonzeros.starts[column + 1])):
-        if owner[nonzeros.rows[entry]] == node.tag:
-            return True
-    return False
-
-
-@inner_kernel
+@fused_kernel
 def line_up_nonzeros(node: Node, bag: Bag, nonzeros: Nonzeros, column: int, line: Line) -> int:
     """Fill `line` with the node's non-zeros and a lump of zeros for each class; count them."""
     first_lump, zero_rank = len(bag.owner), nonzeros.zero_ranks[column]

@@ -7,16 +7,25 @@ is its place there, and its *rank* is the last position that holds the same valu
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from parity.port.jit import bare_kernel, inner_kernel
+from parity.port.jit import bare_kernel, fused_kernel, inner_kernel
 from parity.port.random_forest.bag import Bag
+from parity.port.random_forest.lanes import (
+    WIDTH,
+    aligned_empty,
+    load,
+    prefetch,
+    store,
+    trailing_zeros,
+    where_at_most,
+    zeros_like,
+)
 from parity.port.random_forest.nodes import Node
 from parity.port.random_forest.quicksort import STACK_SIZE, quicksort
 from parity.port.random_forest.table import Table, read_column
 
 SPARSE_CELLS = 2**24  # how much of a sparse table may be held sorted, zeros and all
-_FEW_ROWS = 48
+FEW = 4 * WIDTH  # up to this many rows are sorted by counting, for each, those that follow it
 _LARGE_SHARE = 4
 
 
@@ -26,10 +35,11 @@ class Line(NamedTuple):
     rows: np.ndarray
     ranks: np.ndarray
     bits: np.ndarray
+    few: np.ndarray
 
 
 class Orders(NamedTuple):
-    """Sorted columns, by slot: the row at each position, and each row's position and rank."""
+    """Sorted columns, by slot: the row and the rank at each position, and each row's position."""
 
     row: np.ndarray
     position: np.ndarray
@@ -46,9 +56,12 @@ class Slots(NamedTuple):
     stack: np.ndarray
 
 
-def new_line(rows: int, lumps: int) -> Line:
+def new_line(orders: Orders, lumps: int) -> Line:
+    rows = orders.row.shape[1]
     items, ranks = np.zeros((2, rows + lumps), np.uint32)
-    return Line(items, ranks, np.zeros(rows // 64 + 1, np.uint64))
+    return Line(
+        items, ranks, np.zeros(rows // 64 + 1, np.uint64), aligned_empty((3, FEW), orders.row.dtype)
+    )
 
 
 def presort(table: Table) -> tuple[Orders, Slots]:
@@ -85,58 +98,65 @@ def sort_column(table: Table, orders: Orders, slots: Slots, column: int) -> None
     for position in range(len(rows) - 1, -1, -1):
         rank = rank if keys[position] == keys[rank] else position
         orders.position[slot, rows[position]] = position
-        orders.rank[slot, rows[position]] = rank
+        orders.rank[slot, position] = rank
 
 
-@inner_kernel
+@fused_kernel
 def append_owned(
-    rows: np.ndarray, owner: np.ndarray, tag: int, out: np.ndarray, length: int
+    rows: np.ndarray, ranks: np.ndarray, owner: np.ndarray, tag: int, line: Line, length: int
 ) -> int:
-    """Append those of `rows` that carry `tag` to ``out[:length]``, and return its new length."""
+    """Append those of `rows` that carry `tag` to a line of this `length`; return its new one."""
     end = np.uint64(length)
     for i in range(len(rows)):
-        out[end] = rows[i]
-        end += np.uint64(owner[rows[i]] == tag)
+        row = rows[i]
+        line.rows[end], line.ranks[end] = row, ranks[i]
+        end += np.uint64(owner[row] == tag)
     return np.int64(end)  # type: ignore[return-value]
 
 
-@inner_kernel
-def _order_by_counting(members: np.ndarray, position: np.ndarray, line: Line) -> None:
-    keys = line.ranks
-    for i in range(len(members)):
-        keys[i] = position[members[i]]
-    for i in range(len(members)):
-        before = np.uint32(0)
-        for j in range(len(members)):
-            before = np.uint32(before + (keys[j] < keys[i]))
-        line.rows[before] = members[i]
+@fused_kernel
+def order_few(rows: np.ndarray, line: Line) -> None:
+    """Line up at most `FEW` rows, whose positions and ranks are the first two rows of `few`."""
+    for start in range(0, len(rows), WIDTH):
+        positions, later = load(line.few, (0, start)), zeros_like(line.few)
+        for i in range(len(rows)):
+            later = later + where_at_most(positions, line.few[0, i], 1)
+        store(line.few, (2, start), later)
+    for i in range(len(rows)):
+        at = np.uint64(len(rows) - line.few[2, i])
+        line.rows[at], line.ranks[at] = rows[i], line.few[1, i]
 
 
 @inner_kernel
-def _order_by_bits(members: np.ndarray, position: np.ndarray, rows: np.ndarray, line: Line) -> None:
-    one = np.uint64(1)
+def _order_by_bits(members: np.ndarray, orders: Orders, slot: int, line: Line) -> None:
+    """Set a bit at each row's position, and read them back."""
+    rows, ranks, position = orders.row[slot], orders.rank[slot], orders.position[slot]
     for i in range(len(members)):
-        at = np.uint64(position[members[i]])
+        at = line.ranks[i] = position[members[i]]
+        prefetch(rows, (at,))
+        prefetch(ranks, (at,))
+    one, end = np.uint64(1), np.uint64(0)
+    for i in range(len(members)):
+        at = np.uint64(line.ranks[i])
         line.bits[at >> np.uint64(6)] |= one << (at & np.uint64(63))
-    end = np.uint64(0)
     for word in range(len(line.bits)):
         bits, line.bits[word] = line.bits[word], 0
         while bits:
-            line.rows[end] = rows[np.uint64(64 * word) + trailing_zeros(bits)]
-            bits &= bits - one
-            end += one
+            at = np.uint64(64 * word) + trailing_zeros(bits)
+            line.rows[end], line.ranks[end] = rows[at], ranks[at]
+            bits, end = bits & (bits - one), end + one
 
 
-@inner_kernel
+@fused_kernel
 def line_up(node: Node, bag: Bag, orders: Orders, slot: int, line: Line) -> None:
     """Fill `line` with all the node's rows, by whichever way is quickest for their number."""
     members = bag.members[node.start : node.start + node.size]
     if node.size * _LARGE_SHARE > len(bag.owner):
-        append_owned(orders.row[slot], bag.owner, node.tag, line.rows, np.int64(0))
-    elif node.size <= _FEW_ROWS:
-        _order_by_counting(members, orders.position[slot], line)
+        append_owned(orders.row[slot], orders.rank[slot], bag.owner, node.tag, line, np.int64(0))
+    elif node.size > FEW:
+        _order_by_bits(members, orders, slot, line)
     else:
-        _order_by_bits(members, orders.position[slot], orders.row[slot], line)
-    rank = orders.rank[slot]
-    for i in range(node.size):
-        line.ranks[i] = rank[line.rows[i]]
+        for i in range(len(members)):
+            position = line.few[0, i] = orders.position[slot, members[i]]
+            line.few[1, i] = orders.rank[slot, position]
+        order_few(members, line)

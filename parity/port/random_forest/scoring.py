@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity.port.jit import inner_kernel
+from parity.port.jit import fused_kernel, inner_kernel
 from parity.port.random_forest.bag import Bag
 from parity.port.random_forest.ordering import Line
 
@@ -26,7 +26,8 @@ class Contenders(NamedTuple):
 
 
 def new_contenders(size: int, classes: int) -> Contenders:
-    return Contenders(*np.zeros((2, size)), np.zeros(size, np.uint32), *np.zeros((2, classes)))
+    (scores, errors), (left, right) = np.zeros((2, size)), np.zeros((2, classes))
+    return Contenders(scores, errors, np.zeros(size, np.uint32), left, right)
 
 
 @inner_kernel
@@ -48,7 +49,7 @@ def rounding_slack(totals: np.ndarray, class_weights: np.ndarray) -> float:
     return 16 * 1.2e-16 * steps * weight * weight
 
 
-@inner_kernel
+@fused_kernel
 def score_cuts(
     line: Line,
     length: int,
@@ -94,7 +95,7 @@ def score_cuts(
     return count
 
 
-@inner_kernel
+@fused_kernel
 def rise_clearly(contenders: Contenders, count: int, ceiling: float) -> bool:
     """Whether each contender is sure to beat the one before, and the first to beat `ceiling`."""
     for i in range(count):

@@ -12,6 +12,7 @@ from parity.port.random_forest.bag import ATTEMPTS, new_bag
 from parity.port.random_forest.descent import new_descent
 from parity.port.random_forest.forest import Forest
 from parity.port.random_forest.growth import NO_SPLIT, ONE_CLASS, RESTARTS, Growth, grow_trees
+from parity.port.random_forest.histograms import BINS, Histograms, new_histograms
 from parity.port.random_forest.lanes import WIDTH
 from parity.port.random_forest.nodes import LEAF, Trees, new_nodes, new_trees
 from parity.port.random_forest.nonzeros import sort_nonzeros
@@ -19,13 +20,15 @@ from parity.port.random_forest.options import Options
 from parity.port.random_forest.ordering import new_line, presort
 from parity.port.random_forest.permutation import count_losses
 from parity.port.random_forest.scoring import new_contenders
-from parity.port.random_forest.screen import BINS, MOST_ROWS, Screen, new_screen
+from parity.port.random_forest.screen import Screen, new_screen
 from parity.port.random_forest.search import NONZEROS, PLAIN, SCREENED, Search
 from parity.port.random_forest.table import Table, table_of, thinned
 from parity.port.random_forest.voting import Ballot, new_ballot
 
 _BATCH_NODES = 2**19  # room for the trees of one call of the kernel, which cannot be interrupted
 _LIGHTEST_ROW = 1e-3  # shortcuts take any side with a row in it to be heavy enough
+_MOST_SCREENED_CLASSES = 16
+_MOST_SCREENED_ROWS = 2**24  # counts must be exact in single precision
 _FAILURES = {
     ONE_CLASS: f"{ATTEMPTS} bags in a row held only one class; raise sampsize, or stratify it.",
     NO_SPLIT: f"{RESTARTS} trees in a row found no split; raise mtry or sampsize.",
@@ -57,11 +60,11 @@ class Training:
         if not _varies(self.table):  # R never ends
             raise InputError("No column of x varies, so there is nothing to split on.")
         n, classes = len(y), len(y.categories)
-        lumps = max(classes, 2 * BINS) + 1
+        lumps = classes * BINS
         self.orders, self.slots = presort(self.table)
         self.nonzeros = sort_nonzeros(self.table)
         self.bag = new_bag(y.codes, options.class_weights, lumps)
-        self.line = new_line(n, lumps)
+        self.line = new_line(self.orders, lumps)
         self.contenders = new_contenders(n + lumps, classes)
         self.nodes = new_nodes(options.most_nodes, classes)
         self.descent = new_descent(n, options.most_nodes)
@@ -73,10 +76,10 @@ class Training:
             return PLAIN
         if table.is_sparse:
             return NONZEROS
-        is_worthwhile = mtry > 1 + table.width / WIDTH  # a block costs about as much as a scan
-        return (
-            SCREENED if len(weights) == 2 and table.height < MOST_ROWS and is_worthwhile else PLAIN
-        )
+        if len(weights) > _MOST_SCREENED_CLASSES or table.height >= _MOST_SCREENED_ROWS:
+            return PLAIN
+        # Screening a block of columns for two classes costs about as much as scanning one column.
+        return SCREENED if mtry > 3 + table.width / WIDTH * len(weights) / 2 else PLAIN
 
     def grow(self, mtry: int, state: np.ndarray, *, report: bool = True) -> Grown:
         """Grow a forest. Without `report`, skip `errors` and `gini`, which take no draws."""
@@ -103,17 +106,24 @@ class Training:
         return Grown(forest, ballot, errors, growth.gini, losses)
 
     @cached_property
-    def _screen(self) -> Screen:
-        return new_screen(self.orders, self.table.width, self.options.most_nodes)
+    def _screen(self) -> tuple[Histograms, Screen]:
+        return self._screen_of(self.table.width)
+
+    def _screen_of(self, columns: int) -> tuple[Histograms, Screen]:
+        classes, nodes = len(self.options.cutoff), self.options.most_nodes
+        return new_histograms(self.orders, columns, classes, nodes), new_screen(
+            self.orders, columns
+        )
 
     def _search(self, mtry: int, way: int) -> Search:
-        nodes = self.options.most_nodes
+        histograms, screen = self._screen if way == SCREENED else self._screen_of(0)
         return Search(
             table=self.table,
             orders=self.orders,
             slots=self.slots,
             nonzeros=self.nonzeros,
-            screen=self._screen if way == SCREENED else new_screen(self.orders, 0, nodes),
+            histograms=histograms,
+            screen=screen,
             bag=self.bag,
             line=self.line,
             contenders=self.contenders,
@@ -125,7 +135,7 @@ class Training:
     def _add_losses(self, tree: Trees, losses: np.ndarray, state: np.ndarray) -> None:
         """Shuffle each column of the tree that was grown last, among the rows that it left out."""
         rows, label, classes = (
-            np.flatnonzero(self.bag.count == 0),
+            np.flatnonzero(self.bag.repeats == 0),
             self.bag.label,
             losses.shape[2] - 1,
         )
