@@ -117,6 +117,7 @@ def _placed(recording: Recording, judged: list[tuple[int | None, Check]]) -> Ite
     steps = {recording.assignments[i].step: c.name for i, c in reversed(judged) if i is not None}
     stages = stage_names(recording, steps)
     differing: dict[int, str] = {}
+    replaced = {position for position, check in judged if position is not None and check.replaced}
     for position, check in judged:
         if position is None:
             cause = next(iter(differing.values()), None) if check.name == STREAM else None
@@ -128,7 +129,7 @@ def _placed(recording: Recording, judged: list[tuple[int | None, Check]]) -> Ite
         source = Source(step.line, recording.script.code(step.line, step.last_line))
         check = replace(check, stage=stages[number], r=source)
         if check.verdict == Verdict.DIFFERENT:
-            upstream = _upstream(recording, position)
+            upstream = _upstream(recording, position, replaced)
             check = replace(
                 check, downstream_of=next((n for i, n in differing.items() if i in upstream), None)
             )
@@ -137,9 +138,9 @@ def _placed(recording: Recording, judged: list[tuple[int | None, Check]]) -> Ite
         yield check
 
 
-def _upstream(recording: Recording, position: int) -> set[int]:
+def _upstream(recording: Recording, position: int, replaced: set[int]) -> set[int]:
     """What a value was computed from; one that draws also follows from all earlier draws."""
-    found = recording.upstream([position])
+    found = recording.upstream([position], not_past=replaced)
     drew = [
         i
         for i, a in enumerate(recording.assignments[: position + 1])

@@ -1,5 +1,6 @@
 """Everything that is kept of one run of an R script."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -71,12 +72,12 @@ class Recording:
         step = self.steps[assignment.step]
         return self.script.code(step.line, step.last_line)
 
-    def upstream(self, positions: list[int]) -> set[int]:
+    def upstream(self, positions: list[int], not_past: Set[int] = frozenset()) -> set[int]:
         """All the assignments that these were computed from, directly or not."""
         found: set[int] = set()
         pending = list(positions)
         while pending:
             new = set(self.assignments[pending.pop()].sources) - found
             found |= new
-            pending += new
+            pending += new - not_past
         return found
