@@ -24,7 +24,7 @@ TITLES = {
 }
 # A script starts with its data and ends with its results: these kinds are best shown by their
 # first picture, and the others by their last.
-_OF_DATA = ("classes", "histogram", "words", "word_counts", "tree")
+_OF_DATA = ("classes", "histogram", "words", "tree")
 _MOST_PANELS = 80
 _MOST_PLOTTED = 30  # pictures that take a library, and so a tenth of a second each
 _PLOTTED = ("histogram", "words", "word_counts", "tuning", "singular_values")
@@ -87,6 +87,8 @@ def _leading(panels: list[Panel], kind: str) -> list[Panel]:
         [panel for panel in panels if panel.kind == kind and (panel.check is None) == unlike]
         for unlike in (False, True)
     )
+    if kind == "word_counts":  # a script makes these only to be looked at
+        return [panel for group in groups for panel in group[:2]]
     return [group[0 if kind in _OF_DATA else -1] for group in groups if group]
 
 

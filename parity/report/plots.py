@@ -88,7 +88,7 @@ def _cloud(cloud: Cloud) -> str:
         font_step=2,
         margin=6,
         prefer_horizontal=1,
-        relative_scaling=0.8,
+        relative_scaling=0.55,
         background_color=None,
         mode="RGBA",
         random_state=1,

@@ -141,4 +141,4 @@ def _kept(value: T, aliases: Mapping[str, str]) -> T:
             fields[field.name] = _KEPT[kind][field.name](_kept(part, aliases))
         elif field.default is field.default_factory is dataclasses.MISSING:
             fields[field.name] = REDACTED
-    return type(value)(**fields)  # type: ignore[return-value, operator]
+    return type(value)(**fields)  # type: ignore[misc]

@@ -91,7 +91,7 @@ def test_unlike_lists_are_counted_element_by_element():
 
 def test_the_map_holds_just_the_cells_that_differ(checks):
     blocks = np.array(checks["weights"].pictures[0].both.blocks)
-    assert blocks.sum() == blocks[12:, 10:].sum() == 30 * 10
+    assert blocks.sum() == blocks[10:, 10:].sum() == 30 * 10
 
 
 def test_the_map_leaves_out_what_the_rule_allows():

@@ -1,6 +1,7 @@
 """Pictures of tables and matrices: counts, scores, first rows, and where cells differ."""
 
 from collections.abc import Mapping
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -126,7 +127,8 @@ def difference_map(r: RObject, python: Any, rule: Rule | None) -> Pictures:
         bound = pair.rule or Rule("", "")
         places = places[~np.isclose(ours, theirs, bound.relative, bound.absolute)]
     if len(places) and rows * columns >= _FEWEST_MAPPED:
-        down, across = min(rows, _BLOCKS[0]), min(columns, _BLOCKS[1])
-        block = places // columns * down // rows * across + places % columns * across // columns
+        height, width = ceil(rows / _BLOCKS[0]), ceil(columns / _BLOCKS[1])
+        down, across = ceil(rows / height), ceil(columns / width)
+        block = places // columns // height * across + places % columns // width
         blocks = np.bincount(block, minlength=down * across).reshape(down, across)
         yield Picture("differences", both=Map(rows, columns, tuple(map(tuple, blocks.tolist()))))

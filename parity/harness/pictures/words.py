@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Collection, Iterable, Mapping
 from itertools import chain
 from typing import Any
 
@@ -37,7 +37,7 @@ def document_pictures(r: RObject, python: Any) -> Pictures:
     theirs = [item.data for item in r.data]
     # Reading an iterator would take its words from the port.
     yield from side_by_side(
-        "words", _token_cloud, theirs, python if isinstance(python, Sized) else None
+        "words", _token_cloud, theirs, python if isinstance(python, Collection) else None
     )
 
 
@@ -65,7 +65,9 @@ def _token_cloud(tokens: Tokens | Grid | Iterable[Any]) -> Cloud:
         counts = np.bincount(tokens.coded.codes).tolist()
         return _cloud(zip(tokens.coded.strings, counts, strict=False))
     texts = tokens.values if isinstance(tokens, Grid) else tokens
-    words = ([text] if isinstance(text, str) else text for text in texts if isinstance(text, Sized))
+    words = (
+        [text] if isinstance(text, str) else text for text in texts if isinstance(text, Collection)
+    )
     return _cloud(Counter(chain.from_iterable(words)).items())
 
 
