@@ -1,0 +1,60 @@
+"""The manual's examples run, its links lead somewhere, and its tables equal the declarations."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from parity.harness.compare.rules import RULES
+from parity.harness.settings import Settings
+from parity.harness.twins import all_twins
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+
+def coverage_rows():
+    for twin in all_twins():
+        name = f"`{twin.r.partition('::')[2]}`" + (f" ({twin.on})" if twin.on else "")
+        package = twin.python.__module__.split(".")[2]
+        arguments = ", ".join(twin.arguments)
+        yield f"| {name} | `{package}.{twin.python.__qualname__}` | {arguments} |"
+
+
+def rule_rows():
+    for rule in RULES.values():
+        yield f"| `{rule.name}` | {rule.absolute:g} | {rule.relative:g} | {rule.reason} |"
+
+
+@pytest.mark.parametrize(("page", "rows"), [("coverage", coverage_rows), ("verdicts", rule_rows)])
+def test_a_table_equals_the_declarations(page, rows):
+    table = "\n".join(rows())
+    assert f"---|\n{table}\n\n" in (ROOT / "docs" / f"{page}.md").read_text(), table
+
+
+def test_the_readme_example_runs(capsys):
+    (example,) = blocks("README.md", "python")
+    exec(example, {})
+    assert "'Positive' Class : spam" in capsys.readouterr().out
+
+
+def test_ci_runs_the_readme_test_command():
+    assert blocks("README.md", "sh")[1] in (ROOT / ".ci" / "run").read_text()
+
+
+@pytest.mark.parametrize("page", ["docs/checking.md", "docs/verdicts.md"])
+def test_the_settings_shown_are_valid(page):
+    tables = [tomllib.loads(block)["tool"]["parity"] for block in blocks(page, "toml")]
+    assert tables
+    assert all(Settings.model_validate(table) != Settings() for table in tables)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
