@@ -34,10 +34,10 @@ def predictions_of(name: str, code: str, r: Any, python: Any, agrees: bool) -> P
     if kind == "confusion":
         return unknown  # equal tables may hide changes, and unequal ones may only be transposed
     said = _CALL.search(code) or _NAMES & {word.lower() for word in _WORD.findall(name)}
-    if kind == "list" and from_r.has_keys(r):
-        return _within_list(name, r, python if isinstance(python, Mapping) else {}, agrees)
     if isinstance(r, Positions):
         return unknown if said else None
+    if kind == "list" and from_r.has_keys(r):
+        return _within_list(name, r, python if isinstance(python, Mapping) else {}, agrees)
     if kind not in _MODELS and not (said and kind in ("vector", "factor", "matrix", "table")):
         return None
     try:

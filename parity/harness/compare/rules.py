@@ -34,5 +34,31 @@ RULES = {
             "the processor. Singular values are compared, then the subspaces of u and v.",
             relative=1e-6,
         ),
+        Rule(
+            "rounding",
+            "One formula, with other logarithms and another order of adding. The bound allows a "
+            "rounding error of 1e-16 for each of 100,000 terms.",
+            absolute=1e-11,
+        ),
+        Rule(
+            "log-density",
+            "The rounding rule's 1e-11, for a sum of log densities whose terms come to about "
+            "100,000 and may cancel.",
+            absolute=1e-6,
+            relative=1e-11,
+        ),
+        Rule(
+            "libsvm",
+            "Each side stops libsvm once its margins are within 1e-6 of the conditions for an "
+            "optimum, so the two may be twice that apart.",
+            absolute=2e-6,
+        ),
+        Rule(
+            "ridge",
+            "An L2 penalty has one optimum, and a fit is no further from it than its gradient is "
+            "long. Both solvers stop near 1e-12 a row and coefficient: 1e-6 in all, for 5,000 of "
+            "each and C = 3.",
+            absolute=1e-6,
+        ),
     )
 }
