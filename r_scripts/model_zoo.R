@@ -169,18 +169,20 @@ multinomial_search <- search(multinomial_nb, grid_of(alpha = spaced(0.01, 1, eit
 multinomial_test <- held_out(multinomial_nb, multinomial_search)
 
 # Logistic regression ----
-# glmnet averages the loss that scikit-learn sums and multiplies by C. It may not converge from a
-# cold start, so it is led to its penalty through stronger ones.
-penalised <- function(x, y, new, C, ...) {
+# glmnet averages the loss that scikit-learn sums and multiplies by C. It is led to its penalty
+# along a `path` of multiples, since it may not converge from a cold start or after a long step.
+penalised <- function(x, y, new, C, path, ...) {
   lambda <- 1 / (C * length(y))
   fit <- glmnet::glmnet(x, y, if (nlevels(y) == 2) "binomial" else "multinomial",
-                        weights = balanced(y)[y], lambda = lambda * 3^(5:0), standardize = FALSE, ...)
+                        weights = balanced(y)[y], lambda = lambda * path, standardize = FALSE, ...)
+  if (length(fit$lambda) < length(path)) stop("glmnet did not converge at C = ", C)
   probabilities <- predict(fit, new, s = lambda, type = "response")
   highest(with_first_class(matrix(probabilities, nrow(new))))
 }
-ridge <- function(...) penalised(..., alpha = 0, control = list(thresh = 1e-22, maxit = 1e6))
-# Under an L1 penalty, plain Newton steps can fail to settle.
-lasso <- function(...) penalised(..., alpha = 1, type.logistic = "modified.Newton")
+ridge <- function(...) {
+  penalised(..., path = 3^(5:0), alpha = 0, control = list(thresh = 1e-22, maxit = 1e6))
+}
+lasso <- function(...) penalised(..., path = 1.2^(30:0), alpha = 1)
 costs <- grid_of(C = either(c(1, 3), spaced(0.1, 3, 20)))
 ridge_search <- search(ridge, costs)
 ridge_test <- held_out(ridge, ridge_search)

@@ -90,7 +90,7 @@ WORKFLOWS = {
     "model-zoo": Workflow(
         "model_zoo",
         full={"grids": "whole", "tree_features": "5000", "trees": "80"},
-        full_warning="On 5,500 messages, expect about half a CPU-hour.",
+        full_warning="On 5,500 messages, allow about half a CPU-hour.",
         r_packages=("glmnet=5.0", "naivebayes=1.0.0", "SparseM=1.84_2", "xgboost=3.2.0"),
         extra="zoo",
         modules=("sklearn", "xgboost"),

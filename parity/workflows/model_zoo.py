@@ -140,7 +140,7 @@ counter = CountVectorizer(analyzer=list, vocabulary=vocabulary)
 train_counts = counter.transform(train_stems)
 weigher = TfidfTransformer().fit(train_counts)
 idf = weigher.idf_
-# The weights differ from R's in their last bits, so the models are judged on R's.
+# The weights can differ from R's in their last bits, so the models are judged on R's.
 train_features = checkpoint("train_features", weigher.transform(train_counts))
 test_features = checkpoint("test_features", weigher.transform(counter.transform(test_stems)))
 
