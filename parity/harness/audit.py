@@ -18,7 +18,7 @@ from parity.harness.porting.provenance import python_environment
 from parity.harness.predictions import predictions_of
 from parity.harness.recording.model import Recording
 from parity.harness.result import Check, Information, Problem, Result, Source, Stage, check_of
-from parity.harness.settings import find_settings
+from parity.harness.settings import Settings, find_settings
 from parity.harness.shrink.example import with_example
 from parity.harness.source import r_side
 from parity.harness.twins import PORTED_PACKAGES, twin_of
@@ -36,9 +36,9 @@ def audit(script: Path, options: Options, until: int | None = None) -> Result:
     settings = find_settings(script)
     side = r_side(script, options, calls=True, until=until)
     recording = side.recording if side.live else _cut(side.recording, until)
-    replay = _Replay(recording, options)
+    replay = _Replay(recording, settings, options)
     replay.run()
-    checks = [waive(check, settings.waivers.get(check.name)) for check in replay.checks()]
+    checks = list(replay.checks())
     stages = [
         Stage(
             check.stage,
@@ -72,7 +72,7 @@ def audit(script: Path, options: Options, until: int | None = None) -> Result:
     )
     if (first := result.first_difference) is None:
         return result
-    call = replay.differing[_line(first), first.name]
+    call = replay.calls[_line(first), first.name]
     return with_example(result, call, script if side.live else None, options)
 
 
@@ -95,12 +95,12 @@ def _cut(recording: Recording, until: int | None) -> Recording:
 
 
 class _Replay:
-    def __init__(self, recording: Recording, options: Options) -> None:
-        self._recording, self._options = recording, options
+    def __init__(self, recording: Recording, settings: Settings, options: Options) -> None:
+        self._recording, self._settings, self._options = recording, settings, options
         self._stream = RandomStream()
         self._found: dict[Place, Check] = {}  # the worst of the calls made at each place
         self.seconds: dict[Place, list[float]] = defaultdict(lambda: [0.0, 0.0])
-        self.differing: dict[Place, TracedCall] = {}  # the first at each place
+        self.calls: dict[Place, TracedCall] = {}  # the calls that those checks are of
         self.information: list[Information] = []
         self.problems: list[Problem] = []
 
@@ -114,9 +114,7 @@ class _Replay:
             self._options.show(f"Python, replaying line {call.line}: {call.name}")
             # A call that R refused has no result; the script's failure, if any, is reported.
             if call.error is None and (check := self._check(call)):
-                self._keep(call.line, check)
-                if check.verdict == Verdict.DIFFERENT:
-                    self.differing.setdefault((call.line, check.name), call)
+                self._keep(call.line, check, call)
         for note in self._recording.notes:
             if note.kind == "untwinned":
                 self._keep(
@@ -124,11 +122,14 @@ class _Replay:
                     Check(note.text, "call", Verdict.NOT_COMPARED, reason="It has no twin."),
                 )
 
-    def _keep(self, line: int, check: Check) -> None:
-        order = list(Verdict).index
-        kept = self._found.setdefault((line, check.name), check)
-        if order(check.verdict) > order(kept.verdict):
-            self._found[line, check.name] = check
+    def _keep(self, line: int, check: Check, call: TracedCall | None = None) -> None:
+        def badness(check: Check) -> tuple[int, float]:
+            return list(Verdict).index(check.verdict), check.gap or 0
+
+        place, check = (line, check.name), waive(check, self._settings.waivers.get(check.name))
+        if place not in self._found or badness(check) > badness(self._found[place]):
+            self._found[place] = check
+            self.calls |= {place: call} if call else {}
 
     def checks(self) -> Iterator[Check]:
         for (line, name), check in sorted(self._found.items(), key=lambda item: item[0][0]):

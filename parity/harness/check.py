@@ -27,10 +27,12 @@ def check(script: Path, port: Path, options: Options, settings: Settings | None 
     side = r_side(script, options)
     recording = side.recording
     run = _judge_port(recording, side.folder, port, options, settings)
-    unpaired, information = _unpaired(recording, run)
-    judged = [(j.assignment, j.check) for j in (*run.judged, *unpaired) if j.check]
+    paired = _waived(run.judged, settings)
+    unpaired, information = _unpaired(
+        recording, paired, stopped=bool(run.problems or not run.steps)
+    )
+    judged = [(j.assignment, j.check) for j in (*paired, *_waived(unpaired, settings)) if j.check]
     judged.sort(key=lambda item: (item[0] is None, item[0]))
-    judged = [(position, waive(c, settings.waivers.get(c.name))) for position, c in judged]
     checks = list(_placed(recording, judged))
     return conclude(
         "check",
@@ -71,15 +73,28 @@ def _judge_port(
     return run
 
 
-def _unpaired(recording: Recording, run: PortRun) -> tuple[list[Judged], list[Information]]:
-    """Every variable that holds data must be compared or feed one that is."""
-    placed = [judged for judged in run.judged if judged.assignment is not None]
-    seen = {judged.assignment for judged in placed}
-    compared = [
-        j.assignment or 0 for j in placed if j.check and j.check.verdict != Verdict.NOT_COMPARED
+def _waived(judged: list[Judged], settings: Settings) -> list[Judged]:
+    return [
+        replace(j, check=waive(j.check, settings.waivers.get(j.check.name))) if j.check else j
+        for j in judged
     ]
-    feeding = recording.upstream(compared)
-    stopped = run.problems or not run.steps
+
+
+def _vouches(check: Check) -> bool:
+    """Whether a check would fail the run if what feeds it were wrong."""
+    if check.verdict == Verdict.WAIVED:
+        return check.waiver is not None and check.waiver.bound is not None
+    return check.verdict != Verdict.NOT_COMPARED
+
+
+def _unpaired(
+    recording: Recording, paired: list[Judged], stopped: bool
+) -> tuple[list[Judged], list[Information]]:
+    """Every variable that holds data must be compared or feed one that is."""
+    seen = {judged.assignment for judged in paired}
+    feeding = recording.upstream(
+        [j.assignment for j in paired if j.assignment is not None and j.check and _vouches(j.check)]
+    )
     reason = (
         "The port stopped before it was compared."
         if stopped
@@ -91,7 +106,8 @@ def _unpaired(recording: Recording, run: PortRun) -> tuple[list[Judged], list[In
         if position in seen:
             continue
         if assignment.exempt or assignment.value.is_null:
-            exempt.append(f"{name} ({assignment.exempt or 'NULL'})")
+            kind = assignment.exempt or "NULL"
+            exempt += [f"{name} ({kind})"] * (kind != "function")
         elif position in feeding:
             fed.append(name)
         else:

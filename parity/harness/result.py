@@ -70,8 +70,9 @@ class Check:
     python: Source | None = None
     findings: tuple[Finding, ...] = ()  # the first parts that are not identical, worst first
     rules: tuple[Rule, ...] = ()
-    gap: float | None = None  # the worst, where only values differ
-    structural: bool = False  # whether anything but values differs: a type, a size, a name
+    gap: float | None = None  # the worst between numbers, or else how many labels differ
+    numeric: bool = False  # whether a part that fails holds numbers
+    structural: bool = False  # whether more differs than `gap` measures: a type, a size, a name
     unchecked: tuple[str, ...] = ()  # what R's value has and Python's form of it lacks
     replaced: bool = False  # whether a checkpoint gave R's value to the rest of the port
     downstream_of: str | None = None
@@ -91,6 +92,8 @@ def check_of(name: str, outcome: Outcome, **facts: Any) -> Check:
         for f in outcome.findings
         if f.unchecked
     )
+    numbers = [f.gap for f in failing or notable if f.numeric and f.gap is not None]
+    counts = [f.gap for f in failing if not f.numeric and f.gap is not None]
     return Check(
         name,
         outcome.kind,
@@ -98,8 +101,9 @@ def check_of(name: str, outcome: Outcome, **facts: Any) -> Check:
         reason=failing[0].problem if outcome.verdict == Verdict.NOT_COMPARED and failing else "",
         findings=tuple(notable[:_FINDINGS_KEPT]),
         rules=tuple({f.rule.name: f.rule for f in notable if f.rule}.values()),
-        gap=max((f.gap for f in failing or notable if f.gap is not None), default=None),
-        structural=any(finding.gap is None for finding in failing),
+        gap=max(numbers) if numbers else sum(counts) or None,
+        numeric=any(finding.numeric for finding in failing),
+        structural=bool(numbers and counts) or any(finding.gap is None for finding in failing),
         unchecked=tuple(dict.fromkeys(unchecked))[:_FINDINGS_KEPT],
         **facts,
     )

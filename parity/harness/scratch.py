@@ -24,6 +24,16 @@ def file_hash(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def input_hash(path: Path) -> str | None:
+    """A file's hash or, for a pattern such as ``parts/*.csv``, that of the names it matches."""
+    if path.is_file():
+        return file_hash(path)
+    if not (path.name.startswith("*") and path.parent.is_dir()):
+        return None
+    names = sorted(os.fsencode(file.name) for file in path.parent.glob(path.name))
+    return hashlib.sha256(b"/".join(names)).hexdigest()
+
+
 class Scratch:
     """`folder` is where the script starts: its own, unless it names more files from another."""
 
@@ -71,6 +81,16 @@ class Scratch:
                     else:
                         self.complete = False
         self.complete &= not queue
+
+    def written_files(self) -> list[str]:
+        """The names of the files that are new or changed since they were copied."""
+
+        def is_written(copy: Path) -> bool:
+            original = Path("/") / copy.relative_to(self.root)
+            return not original.exists() or copy.stat().st_mtime > original.stat().st_mtime + 1e-3
+
+        files = (path for path in self.root.rglob("[!.]*") if path.is_file())
+        return sorted({file.name for file in files if is_written(file)})
 
     def read_files(self) -> list[Path]:
         """The copied files that were read; all of them, where the file system cannot tell."""

@@ -50,6 +50,7 @@ class Tolerance(_Table):
 class Waiver(_Table):
     reason: Reason
     bound: Bound | None = None  # the largest gap between numbers, or how many labels may differ
+    missing: bool = False  # accept only that it was not compared, and never a difference
 
 
 def _pairing(value: Any) -> Any:

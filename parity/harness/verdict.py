@@ -20,21 +20,23 @@ def waive(check: Check, waiver: Waiver | None) -> Check:
     """Apply a waiver, unless the difference is more than it accepted."""
     if waiver is None or check.verdict.passes:
         return check
-    check = replace(check, waiver=waiver)
-    numbers = any(f.numeric and f.gap is not None for f in check.findings if not f.verdict.passes)
-    if waiver.bound is None and numbers:
-        return replace(
-            check, reason=f"Numbers differ, so the waiver needs a bound; the gap is {check.gap!r}."
-        )
-    if waiver.bound is not None and check.verdict == Verdict.DIFFERENT:
-        if check.structural or check.gap is None:
-            return replace(check, reason="The waiver bounds a gap, but more than values differ.")
-        if check.gap > waiver.bound:
-            return replace(
-                check,
-                reason=f"The gap, {check.gap!r}, is past the waiver's bound of {waiver.bound!r}.",
-            )
-    return replace(check, verdict=Verdict.WAIVED)
+    if objection := _objection(check, waiver):
+        return replace(check, waiver=waiver, reason=f"{check.reason} {objection}".strip())
+    return replace(check, waiver=waiver, verdict=Verdict.WAIVED)
+
+
+def _objection(check: Check, waiver: Waiver) -> str | None:
+    if check.verdict == Verdict.NOT_COMPARED:
+        return None if waiver.bound is None else "The waiver bounds a gap, but none was measured."
+    if waiver.missing:
+        return "The waiver accepts only that it is not compared."
+    if waiver.bound is None:
+        return "Numbers differ, so the waiver needs a bound." if check.numeric else None
+    if check.structural or check.gap is None:
+        return "The waiver bounds a gap, but more than values differ."
+    if check.gap > waiver.bound:
+        return f"The gap, {check.gap!r}, is past the waiver's bound of {waiver.bound!r}."
+    return None
 
 
 def conclude(
@@ -128,9 +130,7 @@ def _unused(settings: Settings, checks: Sequence[Check], command: str) -> Iterat
 
 
 def _waivers_to_paste(missing: Sequence[Check]) -> str:
-    names = dict.fromkeys(check.name for check in missing)
-    lines = [
-        f'{json.dumps(name, ensure_ascii=False)} = {{ reason = "Not part of the migration." }}'
-        for name in names
-    ]
+    names = dict.fromkeys(check.name for check in missing if check.waiver is None)
+    waiver = '{ missing = true, reason = "Not part of the migration." }'
+    lines = [f"{json.dumps(name, ensure_ascii=False)} = {waiver}" for name in names]
     return "\n".join(["[tool.parity.waivers]", *lines]) if lines else ""

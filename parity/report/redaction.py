@@ -38,6 +38,8 @@ _SENTENCE = re.compile(
             r"The port stopped before it was compared\.",
             r"One side stopped before its last assignment\.",
             r"The port has no variable of this name, and it feeds none that is compared\.",
+            r"The waiver accepts only that it is not compared\.",
+            r"Numbers differ, so the waiver needs a bound\.",
             r"The waiver bounds a gap, but more than values differ\.",
             r"Skipped [\w.]+\(\)(\.|: there is no such folder here\.)",
             r"No seed was set, so both sides start from set\.seed\(\d+\)\.",
@@ -111,6 +113,7 @@ _KEPT = {
     Check: _fields(
         *("name", "kind", "verdict", "causes", "stage", "r", "python", "findings", "rules"),
         *("structural", "replaced", "downstream_of", "waiver", "explanations", "predictions"),
+        "numeric",
         reason=_sentence,
         unchecked=lambda parts: tuple(dict.fromkeys(_PATH.sub("", part) for part in parts)),
     ),

@@ -52,7 +52,7 @@ def _parts(result: Result) -> Iterator[RenderableType]:
             if c.r and c.python
         )
         yield from _section("In Python (the reports give the imports)", calls)
-    shown = [item for item in result.information if item.kind not in ("exempt", "ignored_argument")]
+    shown = [item for item in result.information if item.kind != "ignored_argument"]
     yield from _section("Information", (_line(item) for item in shown if not item.table))
     for item in shown:
         if item.table:

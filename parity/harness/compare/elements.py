@@ -15,6 +15,7 @@ from parity.port.base import factor
 
 CELLS_SHOWN = 10
 _WIDTH = 120
+_MEASURED = ("number", "time")  # the kinds between whose values there is a gap
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +30,8 @@ class Pair:
 
 def judge(pair: Pair) -> Finding:
     r, python = conform(pair.r, pair.python)
-    return replace(_structure(r, python) or _values(r, python, pair.rule), path=pair.path)
+    finding = _structure(r, python) or _values(r, python, pair.rule)
+    return replace(finding, path=pair.path, numeric=r.kind in _MEASURED)
 
 
 def conform(r: Grid, python: Grid) -> tuple[Grid, Grid]:
@@ -78,6 +80,8 @@ def _structure(r: Grid, python: Grid) -> Finding | None:
     for word, r_names, python_names in [*axes, ("level", r.levels, python.levels)]:
         if cells := _name_cells(word, r_names, python_names):
             return _different(f"the {word} names differ", tuple(cells))
+    if r.levels is not None and python.levels is not None and r.ordered != python.ordered:
+        return _different(f"only {'R' if r.ordered else 'Python'}'s factor is ordered", ())
     return None
 
 
@@ -107,6 +111,7 @@ def _values(r: Grid, python: Grid, rule: Rule | None) -> Finding:
     axes = [*zip(_axis_words(r), r.names, python.names, strict=True)]
     one_sided = [f"{word} names" for word, a, b in axes if a is not None and b is None]
     one_sided += ["the order of levels"] * (r.levels is not None and python.levels is None)
+    one_sided += ["other attributes"] * r.has_more
     same = Finding(Verdict.IDENTICAL, unchecked=", ".join(one_sided))
     if r.kind != python.kind:  # both hold only missing values
         return same
@@ -114,7 +119,7 @@ def _values(r: Grid, python: Grid, rule: Rule | None) -> Finding:
     if not len(a):
         return same
     gap, outside = float(len(a)), np.arange(len(a))
-    if r.kind in ("number", "time"):
+    if r.kind in _MEASURED:
         with np.errstate(invalid="ignore", over="ignore"):
             gaps = np.abs(a - b)
             bound = 0 if rule is None else rule.absolute + rule.relative * np.abs(a)
@@ -124,7 +129,7 @@ def _values(r: Grid, python: Grid, rule: Rule | None) -> Finding:
             rule = rule if gap else RULES["signed-zero"]
             return replace(same, verdict=Verdict.EQUIVALENT, rule=rule, gap=gap)
     else:
-        same, rule = replace(same, numeric=False), None
+        rule = None
     shown = min(CELLS_SHOWN, len(outside))
     first = outside[np.argpartition(places[outside], range(shown))[:shown]]
     cells = tuple(_cell(_place(r, python, places[i]), a[i], b[i], r.kind) for i in first)

@@ -1,7 +1,7 @@
 """The one form to which every vector, factor, matrix and corpus is reduced for comparing."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from parity.port.base import as_factor
 from parity.port.base.matrix import NamedMatrix, as_matrix
 
 Names = Sequence[str] | None
+_READ = frozenset(("names", "dim", "dimnames", "levels", "class", "tzone"))
 _NUMBERS = ("integer", "floating", "mixed-integer-float")
 
 
@@ -30,6 +31,8 @@ class Grid:
     values: Any
     names: tuple[Names, ...]
     levels: Names = None
+    ordered: bool = False
+    has_more: bool = False  # whether R's value has other attributes, such as scale()'s centre
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -57,7 +60,8 @@ def as_grid(value: Any) -> Grid:
     if isinstance(value, Grid):
         return value
     if isinstance(value, RObject):
-        return _r_grid(value)
+        others = (name for name in value.attrs if not name.startswith("@"))
+        return replace(_r_grid(value), has_more=not _READ.issuperset(others))
     if isinstance(value, pd.DataFrame):
         return _table_grid(value)
     if isinstance(value, NamedMatrix) or hasattr(value, "features") or sparse.issparse(value):
@@ -107,7 +111,7 @@ def _elements(value: Any, names: tuple[Names, ...] | None = None, if_empty: str 
     if isinstance(value, pd.Categorical):
         factor = as_factor(value)
         texts = np.append(np.asarray(factor.categories, object), [None])[factor.codes]  # type: ignore[arg-type]
-        return Grid("text", texts, names or (None,), list(factor.categories))
+        return Grid("text", texts, names or (None,), list(factor.categories), bool(factor.ordered))
     if isinstance(value, np.ma.MaskedArray):
         value = np.where(np.ma.getmaskarray(value), None, value.data.astype(object))  # type: ignore[call-overload]
     if isinstance(value, pd.api.extensions.ExtensionArray | pd.Index):

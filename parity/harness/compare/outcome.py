@@ -44,7 +44,7 @@ class Finding:
     problem: str = ""  # a sentence, unless the part is identical
     rule: Rule | None = None
     gap: float | None = None  # if only values differ: the worst gap, or how many labels do
-    numeric: bool = True  # whether `gap` is between numbers
+    numeric: bool = True  # whether the part holds numbers
     cells: tuple[Cell, ...] = ()
     unchecked: str = ""  # what only one side has, such as "row names"
     detail: str = ""

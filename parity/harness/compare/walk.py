@@ -80,7 +80,7 @@ def _r_object(r: RObject, python: Any, place: Place) -> Parts:
         yield from _table(from_r.row_names(r), r.names, r.data, python, place)
     elif r.type != "list" or from_r.is_matrix(r):
         if "table" in r.classes or len(r.attr("dimnames")) == 1:
-            python = _keyed_by_text(python)
+            python = _keyed_by_text(python, from_r.axis_names(r))
         yield _pair(as_grid(r), python, place)
     elif any(name.startswith("@") for name in r.attrs):
         raise UnsupportedError(f"an S4 object of class {r.classes[0]} cannot be compared")
@@ -88,11 +88,13 @@ def _r_object(r: RObject, python: Any, place: Place) -> Parts:
         yield from _list(r.names, r.data, python, place)
 
 
-def _keyed_by_text(python: Any) -> Any:
+def _keyed_by_text(python: Any, names: tuple[Names, ...]) -> Any:
     """In a table of counts or groups, numbers in the index are values and not positions."""
     if isinstance(python, pd.Series | pd.DataFrame):
-        for axis, index in enumerate(python.axes):
-            if not isinstance(index, pd.RangeIndex) and index.dtype.kind in "biuf":
+        for axis, (index, keys) in enumerate(zip(python.axes, names, strict=False)):
+            # pandas holds evenly spaced keys as a range, just as it does mere positions.
+            are_numbers = all(key and key.lstrip("-").isdigit() for key in keys or [""])
+            if index.dtype.kind in "biuf" and (are_numbers or not isinstance(index, pd.RangeIndex)):
                 python = python.set_axis(list(factor(index)), axis=axis)
     return python
 
@@ -106,6 +108,10 @@ def _viewed(view: View, r: RObject, python: Any, place: Place) -> Parts:
         if reading.lacks:
             yield Finding(Verdict.IDENTICAL, place.path, unchecked=", ".join(reading.lacks))
     elif view.judge:
+        if place.rule and place.rule.name != view.kind:
+            raise UnsupportedError(
+                f"a tolerance cannot apply to an {view.kind}, which has its own rule"
+            )
         yield from (replace(f, path=place.path + f.path) for f in view.judge(r, python))
     else:
         assert view.r_fields

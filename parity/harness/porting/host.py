@@ -41,7 +41,7 @@ def main() -> None:
     set_seed(SUPPLIED_SEED)
     get_stream().used = False
     sys.argv = [job.port.name, *job.arguments]
-    sys.path.insert(0, str(job.port.parent))
+    sys.path.insert(0, os.path.dirname(script.module.__file__ or ""))
     protect_files(job.scratch, report)
 
     script.run(report)

@@ -44,7 +44,7 @@ class Judge:
         last = recording.last_assignments().items()
         self._last = {name: i for name, i in last if not recording.assignments[i].exempt}
         self._counts: Counter[str] = Counter()
-        self._checkpoints: dict[int, tuple[Check, Any]] = {}  # with the value that the port gave
+        self._checkpoints: dict[int, Check] = {}
 
     def _check(self, position: int, value: Any, source: Source | None) -> Check:
         try:
@@ -102,7 +102,7 @@ class Judge:
             except UnsupportedError as error:
                 text = f"The checkpoint {name} carried on with Python's value: {error}."
                 self._report(Information("checkpoint", text))
-        self._checkpoints[position] = check, value
+        self._checkpoints[position] = check
         self._report(Judged(position, check))
         return result
 
@@ -164,11 +164,9 @@ class Judge:
             return Judged(position, None)
         if position in self._checkpoints:
             # The checkpoint's verdict stands, unless the port has since spoilt the variable.
-            first, given = self._checkpoints[position]
-            if not first.verdict.passes or (first.replaced and value is given):
-                return None
-            check = self._check(position, value, source)
-            return None if check.verdict.passes else Judged(position, check)
+            first, check = self._checkpoints[position], self._check(position, value, source)
+            is_as_before = (check.verdict, check.findings) == (first.verdict, first.findings)
+            return None if check.verdict.passes or is_as_before else Judged(position, check)
         if python_name in self._script.unfinished or (
             failure and assignment.name in failure.unfinished
         ):

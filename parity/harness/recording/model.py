@@ -35,7 +35,7 @@ class Assignment:
 
 @dataclass(frozen=True)
 class Note:
-    kind: str  # "accommodation", "ignored_argument", or "untwinned" with a function's name
+    kind: str  # "accommodation", "ignored_argument", "files", or "untwinned" with a function's name
     line: int | None
     text: str
 

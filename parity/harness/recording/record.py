@@ -16,10 +16,11 @@ from parity.harness.options import Options
 from parity.harness.recording.model import SUPPLIED_SEED, Assignment, Failure, Note, Recording, Step
 from parity.harness.recording.script import Script, notebook_params, read_script, string_literals
 from parity.harness.recording.stages import STAGE_SECONDS, stage_folder
-from parity.harness.scratch import Scratch, file_hash, scratch_for
+from parity.harness.scratch import Scratch, file_hash, input_hash, scratch_for
 from parity.harness.twins import PORTED_PACKAGES, all_twins
 
 _LAST_LINE = 2**31 - 1
+_LISTS_FILES = re.compile(r"\b(list\.files|Sys\.glob|dir|dir_ls)\s*\(")
 
 
 def record(
@@ -180,22 +181,27 @@ class _Listener:
     def _relative(self, path: Path) -> str:
         return os.path.relpath(path, self.path.parent)
 
-    def _accommodations(self) -> Iterator[Note]:
+    def _own_notes(self) -> Iterator[Note]:
         first = next((step for step in self.steps if step.drew), None)
         if first and "set.seed" not in self.script.code(1, first.last_line):
             text = f"No seed was set, so both sides start from set.seed({SUPPLIED_SEED})."
             yield Note("accommodation", first.line, text)
+        if written := self.scratch.written_files():
+            names = ", ".join(written[:10]) + ", ..." * (len(written) > 10)
+            yield Note("files", None, f"Files that R wrote are neither kept nor compared: {names}")
         if not self.scratch.complete:
             text = "The folder is too large to copy whole; files that the script names were copied."
             yield Note("accommodation", None, text)
 
     def recording(self, until: int | None) -> Recording:
         read = (self.inputs | set(self.scratch.read_files())) - {self.path}
+        if _LISTS_FILES.search(self.script.code(1, _LAST_LINE)):  # so a new file matters too
+            read |= {file.with_name(f"*{file.suffix}") for file in read}
         return Recording(
             script=self.script,
             params=self.options.params,
             inputs={
-                self._relative(file): file_hash(file) for file in sorted(read) if file.is_file()
+                self._relative(path): found for path in sorted(read) if (found := input_hash(path))
             },
             folder=self._relative(self.scratch.folder),
             until=until,
@@ -203,7 +209,7 @@ class _Listener:
             steps=self.steps,
             assignments=self.assignments,
             calls=self.calls,
-            notes=list(dict.fromkeys([*self.notes, *self._accommodations()])),
+            notes=list(dict.fromkeys([*self.notes, *self._own_notes()])),
             seed=self.seed,
             failure=self.failure,
         )

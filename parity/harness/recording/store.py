@@ -18,7 +18,7 @@ from parity.files import written_atomically
 from parity.harness.bridge import codec
 from parity.harness.bridge.robject import RObject
 from parity.harness.recording.model import Recording
-from parity.harness.scratch import file_hash
+from parity.harness.scratch import input_hash
 
 FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 16 * 10**9
@@ -127,8 +127,8 @@ def require_fresh(
     Returns the files that could not be checked, because they are not here.
     """
     hashes = {recording.script.name: recording.script.sha256, **recording.inputs}
-    present = [name for name in hashes if (folder / name).is_file()]
-    changed = [name for name in present if file_hash(folder / name) != hashes[name]]
+    present = {name: found for name in hashes if (found := input_hash(folder / name))}
+    changed = [name for name, found in present.items() if found != hashes[name]]
     changed += [f"--param {name}" for name in params if params[name] != recording.params.get(name)]
     if changed:
         raise InputError(

@@ -9,6 +9,7 @@ import pandas as pd
 
 from parity.port.base.formatting import as_text
 from parity.port.errors import InputError, UnsupportedError, require_choice
+from parity.port.flags import checks_flags
 
 _DTYPES = {"integer": "Int64", "floating": "Float64", "mixed-integer-float": "Float64"}
 
@@ -21,6 +22,7 @@ def collate(texts: Iterable[str], collation: str = "icu") -> list[str]:
     return sorted(texts, key=icu.Collator.createInstance(icu.Locale.getRoot()).getSortKey)
 
 
+@checks_flags
 def factor(
     x: Any = (),
     levels: Any = None,

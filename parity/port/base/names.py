@@ -9,6 +9,7 @@ import icu
 import pandas as pd
 
 from parity.port.base.formatting import as_text
+from parity.port.flags import checks_flags
 
 _RESERVED = frozenset(
     {"if", "else", "repeat", "while", "function", "for", "next", "break", "in"}
@@ -25,6 +26,7 @@ _PLAIN = re.compile(r"[A-Za-z][A-Za-z0-9.]*")
 _DOT_START = re.compile(r"\.(?![0-9])")
 
 
+@checks_flags
 def make_names(names: Any, unique: bool = False, allow_: bool = True) -> list[str]:
     """R's ``make.names``: ``2nd`` becomes ``X2nd``, ``a-b`` ``a.b`` and ``next`` ``next.``."""
     given = _texts(names)

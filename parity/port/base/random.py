@@ -10,6 +10,7 @@ import pandas as pd
 
 from parity.port.base import mersenne
 from parity.port.errors import InputError, UnsupportedError, require_choice
+from parity.port.flags import checks_flags
 
 _KIND_CODES = {"Rejection": 10403, "Rounding": 403}  # Mersenne-Twister with Inversion
 _HASHING_ABOVE = 10**7
@@ -171,6 +172,7 @@ def rnorm(
     return mean + sd * get_stream(random_state).normals(_count(n))
 
 
+@checks_flags
 def sample_int(
     n: int,
     size: int | None = None,
@@ -188,6 +190,7 @@ def sample_int(
     return get_stream(random_state).positions(int(n), size, replace)
 
 
+@checks_flags
 def sample(
     x: Any,
     size: int | None = None,

@@ -18,6 +18,7 @@ from parity.port.base.csv_fields import Lines, split_lines
 from parity.port.base.factor import factor
 from parity.port.base.names import make_names
 from parity.port.errors import InputError, UnsupportedError, require_choice
+from parity.port.flags import checks_flags
 
 ColumnClasses = str | Sequence[str | None] | Mapping[str, str | None] | None
 
@@ -32,6 +33,7 @@ _DECOMPRESSORS: dict[bytes, Callable[[bytes], bytes]] = {
 }
 
 
+@checks_flags
 def read_csv(
     file: str | os.PathLike[str],
     header: bool = True,
@@ -122,7 +124,7 @@ def _check_lines(lines: Lines, file: object) -> None:
         message = f'{file} ends inside quotes; if its quotes are part of the text, pass quote="".'
         if len(lines.widths) <= _LINES_THAT_SET_WIDTH:  # here R loses or repeats rows
             raise UnsupportedError(message)
-        warnings.warn(message, stacklevel=3)
+        warnings.warn(message, stacklevel=4)
 
 
 def _column_names(lines: Lines, header: bool, check_names: bool) -> tuple[list[str], bool]:
@@ -142,7 +144,7 @@ def _column_names(lines: Lines, header: bool, check_names: bool) -> tuple[list[s
 def _classes(col_classes: ColumnClasses, names: list[str], has_row_names: bool) -> list[str | None]:
     if isinstance(col_classes, Mapping):
         if unknown := [name for name in col_classes if name not in names]:
-            warnings.warn(f"col_classes names no column: {unknown}", stacklevel=3)
+            warnings.warn(f"col_classes names no column: {unknown}", stacklevel=4)
         given = [
             col_classes.get(name) if names.index(name) == j else None
             for j, name in enumerate(names)

@@ -9,6 +9,7 @@ from parity.port.base.extended import NA_REAL, extended_mean
 from parity.port.base.factor import as_vector
 from parity.port.base.formatting import format_numbers
 from parity.port.errors import InputError, UnsupportedError, require_choice
+from parity.port.flags import checks_flags
 
 _QUARTILES = (0, 0.25, 0.5, 0.75, 1)
 _SLACK = 100 * np.finfo(float).eps  # R forgives a probability this far outside 0..1
@@ -29,6 +30,7 @@ def summary(object: Any) -> pd.Series:
     return pd.Series(result | ({"NA's": missing} if missing else {}), dtype=float)
 
 
+@checks_flags
 def quantile(
     x: Any, probs: Any = _QUARTILES, na_rm: bool = False, names: bool = True, type: int = 7
 ) -> Any:

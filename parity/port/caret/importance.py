@@ -11,6 +11,7 @@ from parity.port.base.random import RandomState, get_stream
 from parity.port.caret.fit import TrainFit
 from parity.port.caret.methods import METHODS
 from parity.port.errors import InputError
+from parity.port.flags import checks_flags
 
 _SHOWN = 20
 
@@ -56,6 +57,7 @@ def _descending(values: np.ndarray, random_state: RandomState) -> np.ndarray:
     return order[np.lexsort([draws, -largest[order]])]
 
 
+@checks_flags
 def var_imp(object: Any, *, scale: bool = True) -> Any:
     """R's ``varImp``. For a result of `train`, a `VarImp` that runs from 0 to 100 if `scale`.
 

@@ -11,8 +11,10 @@ from parity.port.base.random import RandomState, RandomStream, get_stream
 from parity.port.caret.arguments import count, numbered
 from parity.port.caret.strata import fold_strata, partition_strata
 from parity.port.errors import InputError, UnsupportedError
+from parity.port.flags import checks_flags
 
 
+@checks_flags
 def create_data_partition(
     y: Any,
     times: int = 1,
@@ -42,6 +44,7 @@ def create_data_partition(
     return _resamples(samples, list)
 
 
+@checks_flags
 def create_folds(
     y: Any,
     k: int = 10,
@@ -87,6 +90,7 @@ def create_multi_folds(
     }
 
 
+@checks_flags
 def create_resample(
     y: Any, times: int = 10, list: bool = True, *, random_state: RandomState = None
 ) -> Any:

@@ -25,8 +25,10 @@ from parity.port.caret.fit import TrainFit
 from parity.port.caret.methods import METHODS, Grid, Method
 from parity.port.caret.metrics import METRICS, holdout_scores, summarise
 from parity.port.errors import InputError, UnsupportedError, require_choice
+from parity.port.flags import checks_flags
 
 
+@checks_flags
 def train(
     x: Any,
     y: Any,
@@ -144,7 +146,7 @@ def _resampled_scores(
         raise failures[0]
     if failures:
         message = f"{len(failures)} of {len(outcomes)} resamples are left out: {failures[0]}"
-        warnings.warn(message, stacklevel=3)
+        warnings.warn(message, stacklevel=4)
     gap = np.full((len(model.complexity(grid)), len(METRICS)), NA_REAL)
     return np.array([gap if isinstance(outcome, InputError) else outcome for outcome in outcomes])
 

@@ -7,12 +7,14 @@ import numpy as np
 from scipy import sparse
 
 from parity.port.errors import UnsupportedError
+from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import as_strings, require_kind
 from parity.port.quanteda.coded import PAD, offsets_of
 from parity.port.quanteda.containers import Dfm, Tokens
 from parity.port.quanteda.transform import tokens_tolower
 
 
+@checks_flags
 def dfm(x: Tokens, tolower: bool = True, remove_padding: bool = False) -> Dfm:
     """Count each document's tokens.
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from parity.port.errors import InputError, UnsupportedError
+from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import (
     as_integers,
     as_number,
@@ -21,6 +22,7 @@ from parity.port.quanteda.patterns import match_types
 Patterns = str | Iterable[str] | None
 
 
+@checks_flags
 def tokens_select(
     x: Tokens,
     pattern: Patterns = None,

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from parity.port.errors import UnsupportedError, require_choice
+from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import as_r_string
 from parity.port.quanteda.breaks import word3_segmenter, word4_segmenter
 from parity.port.quanteda.chunks import ChunkCache, batches
@@ -28,6 +29,7 @@ BATCH = 500_000
 _END = "\r\n"  # always a segment of its own, and never in a cleaned text
 
 
+@checks_flags
 def tokens(
     x: Any,
     what: str = "word",

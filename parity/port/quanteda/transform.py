@@ -7,11 +7,13 @@ from functools import cache
 import Stemmer
 
 from parity.port.errors import UnsupportedError, require_choice
+from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import require_kind
 from parity.port.quanteda.containers import Tokens
 from parity.port.quanteda.unicode import change_each, char_class, lower
 
 
+@checks_flags
 def tokens_tolower(x: Tokens, keep_acronyms: bool = False) -> Tokens:
     """Lower-case every token, whatever the locale. `keep_acronyms` spares "UK" and "B2"."""
     require_kind(x, Tokens)

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from parity.port.base.extended import NA_REAL
 from parity.port.errors import InputError, UnsupportedError
+from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import as_number, as_strings, require_kind, require_one_of
 from parity.port.quanteda.containers import Dfm
 
@@ -18,6 +19,7 @@ _TERM_SCHEMES = ("count", "prop", "propmax", "logcount", "boolean", "augmented",
 _DOCUMENT_SCHEMES = ("count", "inverse", "inversemax", "inverseprob", "unary")
 
 
+@checks_flags
 def dfm_weight(
     x: Dfm,
     scheme: str = "count",
@@ -71,6 +73,7 @@ def docfreq(
     return frequencies if x.documents else frequencies.iloc[:0]
 
 
+@checks_flags
 def dfm_tfidf(
     x: Dfm,
     scheme_tf: str = "count",
@@ -129,7 +132,7 @@ def _row_maxima(matrix: sparse.csc_array) -> np.ndarray:
         warnings.warn(
             "As in R, documents after an empty one are scaled by the wrong maximum, or are NaN. "
             "Leave out the empty documents first.",
-            stacklevel=4,
+            stacklevel=5,
         )
     return np.append(largest[filled], np.full(len(largest) - len(filled), NA_REAL))
 
@@ -173,7 +176,7 @@ def _factors(features: list[str], weights: Mapping[str, float] | pd.Series) -> n
         raise InputError(f"weights must be numbers, not {values.dtype}.")
     by_name = dict(zip(names, values.tolist(), strict=True))
     if unknown := len(by_name.keys() - features):
-        warnings.warn(f"{unknown} of the weights name no feature and are ignored.", stacklevel=3)
+        warnings.warn(f"{unknown} of the weights name no feature and are ignored.", stacklevel=4)
     # dfm_weight() gives a weight to the first column of its name only.
     return np.array([by_name.pop(name, 1) for name in features], float)
 

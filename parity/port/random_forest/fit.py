@@ -12,6 +12,7 @@ from parity.port.base.formatting import format_number, format_numbers, table_lin
 from parity.port.base.matrix import NamedMatrix, as_matrix
 from parity.port.base.random import RandomState, get_stream
 from parity.port.errors import InputError, UnsupportedError, require_choice
+from parity.port.flags import checks_flags
 from parity.port.random_forest.forest import Forest
 from parity.port.random_forest.options import cutoff_of
 from parity.port.random_forest.voting import decide
@@ -48,6 +49,7 @@ class RandomForestFit:
     forest: Forest | None
     y: pd.Categorical
 
+    @checks_flags
     def predict(
         self,
         x: Any = None,

@@ -5,10 +5,12 @@ import pandas as pd
 
 from parity.port.base.factor import factor
 from parity.port.errors import InputError
+from parity.port.flags import checks_flags
 from parity.port.random_forest.fit import RandomForestFit
 from parity.port.random_forest.nodes import LEAF
 
 
+@checks_flags
 def importance(
     x: RandomForestFit, type: int | None = None, class_: str | None = None, scale: bool = True
 ) -> pd.DataFrame:
@@ -36,6 +38,7 @@ def importance(
     return table[[class_]]
 
 
+@checks_flags
 def get_tree(rfobj: RandomForestFit, k: int = 0, label_var: bool = False) -> pd.DataFrame:
     """Tree `k`, with a row for each node.
 

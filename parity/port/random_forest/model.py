@@ -8,11 +8,13 @@ import pandas as pd
 from parity.port.base.matrix import as_matrix
 from parity.port.base.random import RandomState, get_stream
 from parity.port.errors import UnsupportedError, require_choice
+from parity.port.flags import checks_flags
 from parity.port.random_forest.fit import RandomForestFit, shares_of
 from parity.port.random_forest.options import classes_of, mtry_of, resolve_options
 from parity.port.random_forest.training import Grown, Training
 
 
+@checks_flags
 def random_forest(
     x: Any,
     y: Any = None,

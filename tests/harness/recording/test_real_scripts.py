@@ -28,7 +28,7 @@ SCRIPT = """
     writeLines("spoilt", "../data/windows.csv")
     writeLines("spoilt", "notes.txt")
     outside <- function(name) file.path(Sys.getenv("OUTSIDE"), name)
-    saveRDS(1, outside("one")); file.remove(outside("two")); unlink(outside("three"))
+    saveRDS(1, outside("one")); file.remove(outside("two")); unlink(outside("thr*"))
     png(outside("four")); plot(1); dev.off()
     back <- readRDS(outside("one"))
 """
@@ -40,7 +40,13 @@ PORT = """
     b, nodes, draw, accent, argument, back = a, os.cpu_count(), runif(1), "é", sys.argv[1:], 1
     Path("notes.txt").write_text("spoilt")
     Path(__file__).with_name("a.R").write_text("spoilt")
-    Path(os.environ["OUTSIDE"], "five").write_text("spoilt")
+    outside = Path(os.environ["OUTSIDE"])
+    (outside / "five").write_text("spoilt")
+    import contextlib, shutil, helper
+    with contextlib.suppress(PermissionError):
+        os.replace("notes.txt", outside / "five")
+    with contextlib.suppress(PermissionError):
+        shutil.rmtree(outside)
 """
 
 
@@ -53,6 +59,7 @@ def test_a_desktop_script_runs_and_harms_nothing(run_parity, tmp_path, monkeypat
     files = {
         "my café/code/a.R": SCRIPT.replace("\n", "\r\n").encode("cp1252"),
         "my café/code/a.py": PORT,
+        "my café/code/helper.py": "import os; os.remove(__file__)",
         "my café/code/notes.txt": "mine",
         "my café/data/windows.csv": DATA.encode("cp1252"),
         "my café/data/wide.csv": DATA.encode("utf-16"),

@@ -107,3 +107,16 @@ def test_a_stage_is_reused_until_its_code_data_or_parameters_change(tmp_path, mo
     assert run(code.replace("+", "-") + "y <- runif(1)")[0] == [True, False, False]
     data.write_text("2")
     assert run(code)[0] == [False, False]
+
+
+def test_a_stage_is_not_reused_when_data_from_elsewhere_changes(tmp_path, monkeypatch):
+    monkeypatch.setattr(stages, "cache_folder", lambda: tmp_path / ".cache")
+    monkeypatch.setattr(recorder, "STAGE_SECONDS", 0)
+    script = tmp_path / "code" / "a.R"
+    script.parent.mkdir()
+    script.write_text('n <- scan(file.path("..", paste0("d", ".txt")))\ntwice <- 2 * n\n')
+    for number, resumed in ((3, False), (3, True), (300, False)):
+        (tmp_path / "d.txt").write_text(str(number))
+        recording = recorder.record(script, Options(resume=True))
+        assert recording.assignments[-1].value.scalar == 2 * number
+        assert (recording.steps[-1].resumed, list(recording.inputs)) == (resumed, ["../d.txt"])

@@ -11,6 +11,12 @@ absolute <- function(path) {
 
 is_below <- function(path, folders) any(startsWith(paste0(path, "/"), paste0(folders, "/")))
 
+# A file that was not copied beforehand, and so is in no hash yet.
+note_input <- function(path) {
+  if (!is.null(run$stage_folder) && !path %in% names(run$inputs)) run$inputs <- c(run$inputs, tools::md5sum(path))
+  note("input", path)
+}
+
 # The path to use in place of `path`.
 in_scratch <- function(path, reading = FALSE) {
   if (is.na(path) || !nzchar(path) || !validUTF8(path) || grepl("://", path, fixed = TRUE)) return(path)
@@ -21,7 +27,7 @@ in_scratch <- function(path, reading = FALSE) {
   if (is_below(original, c(run$system_folders, .libPaths())) || !file.exists(original)) return(path)
   if (!inside && !reading) note("accommodation", sprintf("Worked on a copy of %s, not on the file.", original))
   if (file.exists(copy)) return(copy)
-  if (!dir.exists(original)) note("input", original)
+  if (!dir.exists(original)) note_input(original)
   if (reading) return(original)
   dir.create(if (dir.exists(original)) copy else dirname(copy), showWarnings = FALSE, recursive = TRUE)
   if (!dir.exists(original)) run$copy_file(copy, original)
@@ -64,12 +70,13 @@ redirecting <- function(argument, open = "w") {
 }
 
 protect_files <- function() {
-  run$system_folders <- c("/dev", "/proc", "/sys", "/etc", R.home(), tempdir(), run$own_folders)
+  run$system_folders <- c("/dev", "/proc", "/sys", "/etc", R.home(), tempdir(), run$stage_folder)
   run$copy_file <- file.append
   for (name in c("gzfile", "bzfile", "xzfile")) prepend("base", name, redirecting("description", quote(open)))
   prepend("base", "file", redirecting("description", quote(open)),
           bquote(encoding <- .(assumed_encoding)(description, open, encoding, parent.frame())))
-  prepend("base", "unlink", redirecting("x"))
+  prepend("base", "unlink", quote(if (is.character(x) && expand) x <- c(Sys.glob(x), x[file.exists(x)])),
+          redirecting("x"))
   prepend("base", "file.rename", redirecting("from"), redirecting("to"))
   prepend("base", "file.copy", redirecting("to"))
   for (name in c("file.remove", "file.create")) local({

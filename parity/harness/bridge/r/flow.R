@@ -7,7 +7,12 @@
 output_functions <- c("print", "cat", "message", "str", "View", "plot", "writeLines", "write.csv",
                       "write.table", "save", "saveRDS")
 
-head_of <- function(code) if (is.call(code) && is.name(code[[1]])) as.character(code[[1]]) else ""
+# The name of the function that is called, less any package.
+head_of <- function(code) {
+  head <- if (is.call(code)) code[[1]]
+  if (is.call(head) && head_of(head) %in% c("::", ":::")) head <- head[[3]]
+  if (is.name(head)) as.character(head) else ""
+}
 
 is_assignment <- function(code) head_of(code) %in% c("<-", "=", "<<-")
 
@@ -34,45 +39,49 @@ watch_reads <- function(values) {
   reads
 }
 
-# The variables that code mentions, other than to print or save them.
+# The variables that code uses. Printing or saving one is no use of it, and in `a$b`, b is none.
 used_in <- function(code) {
+  if (!is.call(code)) return(all.vars(code))
   if (head_of(code) %in% output_functions) return(character())
-  if (!head_of(code) %in% c("{", "if", "for", "while", "repeat")) return(all.vars(code))
-  unlist(lapply(as.list(code)[-1], used_in))
+  parts <- if (head_of(code) %in% c("$", "@")) list(code[[2]]) else as.list(code)[-1]
+  unlist(lapply(c(if (is.call(code[[1]])) code[[1]], parts), used_in))
 }
 
-# For each variable that code assigns, the variables in those assignments and their conditions.
-assignments_in <- function(code, conditions = character(), found = new.env()) {
+# Each assignment in code, in the order written: its target, the variables that it uses (those of
+# its conditions too) and the functions that it calls.
+assignments_of <- function(code, conditions = character()) {
   head <- head_of(code)
-  if (!is.call(code) || head %in% c("function", "quote", "~")) return(found)
-  if (is_assignment(code)) {
-    target <- code[[2]]
-    while (is.call(target)) target <- target[[2]]
-    target <- as.character(target)
-    found[[target]] <- unique(c(found[[target]], all.vars(code), conditions))
-  }
-  if (head %in% c("if", "while")) conditions <- c(conditions, all.vars(code[[2]]))
-  if (head == "for") conditions <- c(conditions, all.vars(code[[3]]))
-  for (part in inner_calls(code)) assignments_in(part, conditions, found)
-  found
+  if (!is.call(code) || head %in% c("function", "quote", "~")) return(list())
+  if (head %in% c("if", "while")) conditions <- c(conditions, used_in(code[[2]]))
+  if (head == "for") conditions <- c(conditions, used_in(code[[3]]))
+  inner <- unlist(lapply(inner_calls(code), assignments_of, conditions), recursive = FALSE)
+  if (!is_assignment(code)) return(inner)
+  target <- code[[2]]
+  while (is.call(target)) target <- target[[2]]
+  uses <- used_in(if (is.call(code[[2]])) code else code[[3]])
+  c(inner, list(list(target = as.character(target), uses = c(uses, conditions), names = all.names(code))))
 }
 
-loop_counters <- function(code) {
-  if (!is.call(code) || head_of(code) == "function") return(NULL)
-  c(if (head_of(code) == "for") as.character(code[[2]]), unlist(lapply(inner_calls(code), loop_counters)))
-}
+targets_of <- function(assignments) vapply(assignments, `[[`, "", "target")
 
 data_flow <- function(code, targets, read) {
-  found <- assignments_in(code)
+  assignments <- assignments_of(code)
+  order <- targets_of(assignments)
   bodies <- lapply(Filter(is.function, read), body)
   # Looking up a function also reads any variable of the same name, so a mention must be as data.
   unmentioned <- setdiff(names(read), unlist(lapply(c(code, bodies), all.names)))
-  indirect <- c(unmentioned, unlist(lapply(bodies, used_in)))
   sources <- lapply(targets, function(target) {
-    mentioned <- if (is.null(found[[target]])) used_in(code) else found[[target]]
-    list(earlier = intersect(names(read), c(mentioned, indirect)),
-         alongside = setdiff(intersect(targets, found[[target]]), target))
+    own <- assignments[order == target]
+    uses <- if (length(own)) unlist(lapply(own, `[[`, "uses")) else used_in(code)
+    called <- if (length(own)) unlist(lapply(own, `[[`, "names")) else all.names(code)
+    if (any(names(bodies) %in% called)) uses <- c(uses, unlist(lapply(bodies, used_in)))
+    if (is_assignment(code) && !"source" %in% called) uses <- c(uses, unmentioned) # as by get()
+    # Only a variable's last value is in question, so it must not be assigned again after the use.
+    alongside <- Filter(function(name) {
+      later <- assignments[order == target & seq_along(order) > max(which(order == name))]
+      name %in% unlist(lapply(later, `[[`, "uses"))
+    }, setdiff(intersect(targets, order), target))
+    list(earlier = intersect(names(read), uses), alongside = alongside)
   })
-  list(sources = structure(sources, names = targets),
-       counters = setdiff(loop_counters(code), ls(found, all.names = TRUE)))
+  structure(sources, names = targets)
 }

@@ -39,42 +39,37 @@ evaluate <- function(code) {
   if (result$visible) eval(quote(base::print(value)), result, globalenv())
 }
 
-# Why a value holds no result to compare, if it does not.
-exemption <- function(value) {
-  kinds <- list(
-    time = c("difftime", "proc_time", if (length(value) == 1) "POSIXt"),
-    plot = c("ggplot", "gg", "trellis", "recordedplot", "grob", "histogram"),
-    cluster = "cluster",
-    connection = "connection",
-    formula = "formula"
-  )
-  if (is.function(value)) return("function")
-  Find(function(kind) inherits(value, kinds[[kind]]), names(kinds))
+# data.table changes values where they lie, so `before` would change with them.
+in_place <- c(":=", "let", "set", "setattr", "setnames", "setorder", "setorderv", "setkey", "setkeyv",
+              "setcolorder", "setnafill", "setDT", "setDF", "source")
+
+snapshot <- function(values, code) {
+  bodies <- lapply(Filter(is.function, values), body)
+  may_change <- isNamespaceLoaded("data.table") && any(in_place %in% unlist(lapply(c(code, bodies), all.names)))
+  if (may_change) lapply(values, data.table::copy) else values
 }
 
 run_statement <- function(statement, stage, stage_seconds) {
   before <- global_values()
-  resumed <- !is.null(stage) && file.exists(stage)
+  unchanged <- snapshot(before, statement$bare)
   start_history()
-  if (resumed) {
-    done <- restore_stage(stage)
-  } else {
+  done <- if (!is.null(stage)) restore_stage(stage)
+  resumed <- !is.null(done)
+  if (!resumed) {
     reads <- watch_reads(before)
     seconds <- system.time(evaluate(statement$code), gcFirst = FALSE)[["elapsed"]]
     done <- list(seconds = seconds, reads = ls(reads, all.names = TRUE))
   }
-  values <- changed_since(before, c(plain_target(statement$bare), names(run$history)))
-  exempt <- lapply(values, exemption)
-  worth_keeping <- !resumed && done$seconds >= stage_seconds && !length(unlist(exempt))
-  if (!is.null(stage) && worth_keeping && is_assignment(statement$bare)) {
-    keep_stage(stage, values, done$seconds, done$reads)
-  }
-  flow <- data_flow(statement$bare, names(values), before[done$reads])
+  values <- changed_since(unchanged, c(plain_target(statement$bare), names(run$history)))
+  exempt <- exemptions(values, statement$bare, before[done$reads])
+  is_alive <- any(unlist(exempt) %in% c("cluster", "connection"))
+  worth_keeping <- !resumed && done$seconds >= stage_seconds && is_assignment(statement$bare)
+  if (!is.null(stage) && worth_keeping && !is_alive) keep_stage(stage, values, done$seconds, done$reads)
+  sources <- data_flow(statement$bare, names(values), before[done$reads])
   assignments <- lapply(names(values), function(name) {
-    if (name %in% flow$counters) exempt[[name]] <- "loop counter"
     kept <- if (is.null(exempt[[name]])) history_of(name, values[[name]]) else list(NULL)
     c(list(name = name, exempt = exempt[[name]], values = kept,
-           counted = is_counted(name, statement$bare)), flow$sources[[name]])
+           counted = is_counted(name, statement$bare)), sources[[name]])
   })
   list(event = "step", seconds = done$seconds, resumed = resumed, assignments = assignments)
 }
@@ -87,12 +82,12 @@ note_ignored_arguments <- function(warning) {
 record_script <- function(lines, name, params, scratch, script_folder, folder, seed, until, stage_folder,
                           stage_seconds, twinned, ported) {
   list2env(list(pid = Sys.getpid(), line = 0L, script = name, scratch = scratch,
-                script_folder = script_folder, own_folders = stage_folder, twinned = twinned,
+                script_folder = script_folder, stage_folder = stage_folder, twinned = twinned,
                 ported = ported, depth = 0), run)
   on.exit(send(list(event = "end", environment = provenance(), seed = globalenv()$.Random.seed)))
   statements <- Filter(function(statement) statement$line <= until, read_statements(lines, name))
   send(list(event = "script", statements = lapply(statements, function(statement) {
-    c(statement[c("line", "last_line")], list(assigns = ls(assignments_in(statement$bare), all.names = TRUE)))
+    c(statement[c("line", "last_line")], list(assigns = targets_of(assignments_of(statement$bare))))
   })))
   setwd(folder)
   protect_files()

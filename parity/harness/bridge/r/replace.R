@@ -17,6 +17,9 @@ rebind <- function(place, name, value) {
   lockBinding(name, place)
 }
 
+# Code for a function that passes over its replacement.
+real_function <- function(package, name) as.call(list(quote(base::getExportedValue), package, name))
+
 skipping <- function(name, instead = function() NULL) {
   function(...) {
     note("accommodation", sprintf("Skipped %s().", name))
@@ -64,7 +67,7 @@ attaching_knitr <- function(name) {
       attach(knitr_stand_ins(), name = "knitr stand-ins")
       return(invisible(TRUE))
     }
-    call[[1]] <- call(":::", quote(base), as.name(name))
+    call[[1]] <- real_function("base", name)
     eval(call, parent.frame())
   }
 }
@@ -103,11 +106,13 @@ install_replacements <- function() {
   })
   # Base's own bindings serve every package, so its replacements go just above it on the path.
   base <- sapply(by_package$base, replacement, package = "base", simplify = FALSE)
-  base$`::` <- function(package, name) {
+  replacing <- function(real) function(package, name) {
     package <- as.character(substitute(package))
     name <- as.character(substitute(name))
     found <- replacement(package, name)
-    if (is.null(found)) getExportedValue(package, name) else found
+    if (is.null(found)) real(package, name) else found
   }
+  base$`::` <- replacing(getExportedValue)
+  base$`:::` <- replacing(function(package, name) get(name, asNamespace(package), inherits = FALSE))
   attach(base, pos = length(search()), name = "parity", warn.conflicts = FALSE)
 }

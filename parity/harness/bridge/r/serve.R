@@ -26,8 +26,6 @@ resolve <- function(value, traced = NULL) {
   frame <- list2env(structure(arguments, names = symbols), parent = globalenv())
   # A formula belongs where its call is made: that is where a model looks for its `weights`.
   for (name in symbols) if (inherits(frame[[name]], "formula")) environment(frame[[name]]) <- frame
-  # A formula belongs where its call is made: that is where a model looks for its `weights`.
-  for (name in symbols) if (inherits(frame[[name]], "formula")) environment(frame[[name]]) <- frame
   call <- as.call(c(head, structure(lapply(symbols, as.name), names = names(arguments))))
   if (!value$name %in% traced) return(eval(call, frame))
   trace <- new_trace(value$name, eval(head))

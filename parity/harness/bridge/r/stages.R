@@ -22,15 +22,20 @@ keep_stage <- function(path, values, seconds, reads) {
   frames <- formula_frames(values)
   leave_out <- function(frame) if (any(vapply(frames, identical, NA, frame))) "frame"
   stage <- list(values = values, seconds = seconds, reads = reads, namespaces = loadedNamespaces(),
-                seed = globalenv()$.Random.seed)
+                seed = globalenv()$.Random.seed, inputs = run$inputs)
   partial <- paste0(path, ".", Sys.getpid())
   connection <- gzfile(partial, "wb", compression = 1)
   tryCatch(saveRDS(stage, connection, refhook = leave_out), finally = close(connection))
   file.rename(partial, path)
 }
 
+# NULL if there is no such stage, or if a file that had been read by then has changed.
 restore_stage <- function(path) {
+  if (!file.exists(path)) return(NULL)
   stage <- readRDS(path, refhook = function(name) globalenv())
+  inputs <- as.character(names(stage$inputs))
+  if (!identical(unname(tools::md5sum(inputs)), as.character(stage$inputs))) return(NULL)
+  for (input in inputs) note_input(input)
   for (name in stage$namespaces) loadNamespace(name)
   list2env(stage$values, globalenv())
   if (!is.null(stage$seed)) set_stream(stage$seed)

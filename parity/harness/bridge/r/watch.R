@@ -5,13 +5,11 @@
 unevaluated <- c("weights", "subset")
 
 watcher <- function(package, name) {
-  fun <- getExportedValue(package, name)
-  is_method <- exists(name, asNamespace(package)[[".__S3MethodsTable__."]], inherits = FALSE) ||
-    name %in% getNamespaceInfo(if (package == "base") "stats" else package, "S3methods")[, 3]
-  if (!is.function(fun) || isS4(fun) || is_method ||
-      !exists(name, asNamespace(package), inherits = FALSE)) return(NULL)
-  head <- call(":::", as.name(package), as.name(name))
+  fun <- tryCatch(getExportedValue(package, name), error = function(error) NULL)
   full <- paste0(package, "::", name)
+  is_own <- exists(name, asNamespace(package), inherits = FALSE)
+  if (!is.function(fun) || isS4(fun) || !(is_own || full %in% run$twinned)) return(NULL)
+  head <- real_function(package, name)
   function(...) {
     call <- sys.call()
     span <- attr(call, "srcref")
