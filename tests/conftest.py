@@ -11,11 +11,13 @@ from typer.testing import CliRunner
 
 from parity.cli import app
 from parity.harness.bridge.session import RSession
+from parity.testing.properties import forget_local_constants
 
 settings.register_profile(
     "suite", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("suite")
+forget_local_constants(pytest.MonkeyPatch())
 
 
 def pytest_addoption(parser):

@@ -1,6 +1,10 @@
 """How kernels are compiled: cached on disk, without the GIL, and never with fast-math."""
 
-from numba import njit
+from typing import Any
+
+import numba
+
+njit: Any = numba.njit  # its annotations leave out some of the options below
 
 kernel = njit(cache=True, nogil=True, error_model="numpy")
 inline = njit(cache=True, nogil=True, error_model="numpy", inline="always")

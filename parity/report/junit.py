@@ -10,7 +10,9 @@ from parity.report.text import details, where, words
 
 def render_junit(result: Result) -> str:
     suite = TestSuite(f"parity {result.command}")
-    suite.add_testcases(map(_case, result.checks))  # added one by one, each would recount them all
+    suite.add_testcases(
+        list(map(_case, result.checks))
+    )  # added one by one, each would recount them all
     for problem in result.problems:
         case = TestCase("the run is whole", "run")
         case.result = [Error(printable(f"{problem.text} {problem.detail}".strip()))]

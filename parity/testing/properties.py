@@ -46,7 +46,11 @@ def _fix_examples(patch: pytest.MonkeyPatch, test: Any) -> None:
     _change(patch, test, database=None)
     if test._hypothesis_internal_use_seed is None:
         patch.setattr(test, "_hypothesis_internal_use_seed", 0)
-    # Even with a seed, Hypothesis mixes in the constants of whichever local modules are imported.
+    forget_local_constants(patch)
+
+
+def forget_local_constants(patch: pytest.MonkeyPatch) -> None:
+    """Even with a seed, Hypothesis mixes in the constants of whichever modules are imported."""
     if hasattr(providers, "Constants"):
         patch.setattr(providers, "_get_local_constants", providers.Constants)
         patch.setattr(providers, "CONSTANTS_CACHE", {})

@@ -32,7 +32,7 @@ class Workflow:
         if missing := [module for module in self.modules if find_spec(module) is None]:
             raise InputError(
                 f"This workflow needs {' and '.join(missing)}, from the {self.extra} extra: "
-                f"pip install 'rparity[{self.extra}]'"
+                f"in parity's folder, run pip install -e '.[{self.extra}]'"
             )
 
     def require_usable(self, labels: Sequence[str], texts: Sequence[str]) -> None:

@@ -71,7 +71,7 @@ def project(run_parity, tmp_path_factory):
     ("right", "wrong", "stage"),
     [
         ("split_hyphens=True", "split_hyphens=False", "Tokens"),
-        ("load_snow()  #", "pass  #", "Tree on TF-IDF"),
+        ("load_snow()  #", "pass  #", "Tree on counts"),
         ("irlba(bigram_tfidf.matrix.T", "irlba(1.0001 * bigram_tfidf.matrix.T", "SVD"),
         ("(test_predicted, test_labels", "(test_labels, test_predicted", "Held-out scores"),
     ],

@@ -67,7 +67,9 @@ def test_a_missing_extra_is_named_before_r_starts(run_on, sample_rows, monkeypat
     monkeypatch.setitem(sys.modules, "xgboost", None)
     ran = run_on(sample_rows, "model-zoo")
     assert (ran.status, len(ran.output.splitlines())) == (2, 1)
-    assert "xgboost, from the zoo extra: pip install 'rparity[zoo]'" in ran.output
+    assert (
+        "xgboost, from the zoo extra: in parity's folder, run pip install -e '.[zoo]'" in ran.output
+    )
 
 
 def test_a_class_too_small_for_the_folds_gets_one_line(run_on, sample_rows):

@@ -39,7 +39,7 @@ class TracedCall:
             seconds=message["seconds"].scalar,
             line=message["line"].scalar,
             file=message["file"],
-            written=dict(message["written"].items()),
+            written=dict(zip(message["written"].names or (), message["written"].data, strict=True)),
             obstacle=None if message["obstacle"].is_null else message["obstacle"].scalar,
         )
 

@@ -39,7 +39,7 @@ def conform(r: Grid, python: Grid) -> tuple[Grid, Grid]:
     r, python = _flattened(r, python), _flattened(python, r)
     if r.levels is not None and python.kind in ("number", "logical") and len(python.shape) == 1:
         # A factor of numbers or logicals is compared by its labels, never by its codes.
-        labels = factor(np.where(np.isnan(python.values), None, python.values.astype(object)))  # type: ignore[call-overload]
+        labels = factor(np.where(np.isnan(python.values), None, python.values.astype(object)))
         if python.kind == "logical":
             labels = labels.rename_categories({"0": "FALSE", "1": "TRUE"})
         if set(labels.categories) <= set(r.levels):
@@ -184,7 +184,7 @@ def _place(r: Grid, python: Grid, position: int) -> str:
     parts = []
     for axis, index in enumerate(np.unravel_index(position, r.shape)):
         names = r.names[axis] if r.names[axis] is not None else python.names[axis]
-        name = "" if names is None else f" ({show(names[index])})"
+        name = "" if names is None else f" ({show(names[int(index)])})"
         parts.append(f"{_axis_words(r)[axis]} {index + 1}{name}")
     return ", ".join(parts)
 

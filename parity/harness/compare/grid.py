@@ -110,7 +110,7 @@ def _table_grid(table: pd.DataFrame) -> Grid:
 def _elements(value: Any, names: tuple[Names, ...] | None = None, if_empty: str = "number") -> Grid:
     if isinstance(value, pd.Categorical):
         factor = as_factor(value)
-        texts = np.append(np.asarray(factor.categories, object), [None])[factor.codes]  # type: ignore[arg-type]
+        texts = np.append(np.asarray(factor.categories, object), [None])[factor.codes]
         return Grid("text", texts, names or (None,), list(factor.categories), bool(factor.ordered))
     if isinstance(value, np.ma.MaskedArray):
         value = np.where(np.ma.getmaskarray(value), None, value.data.astype(object))  # type: ignore[call-overload]

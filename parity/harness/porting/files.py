@@ -20,7 +20,7 @@ _DESTROYS = {"os.remove": 1, "os.rmdir": 1, "os.truncate": 1, "shutil.rmtree": 1
 def protect_files(scratch: Path, report: Callable[[Information], None]) -> None:
     """Turn writes through ``open`` to a copy, and refuse to remove or replace a user's file."""
     real_open = io.open
-    caches = [user_cache_path(), *filter(None, [os.environ.get("NUMBA_CACHE_DIR")])]
+    caches = [str(user_cache_path()), *filter(None, [os.environ.get("NUMBA_CACHE_DIR")])]
     own = {*map(Path, ["/dev", "/proc", "/sys", *caches]), scratch}  # and what the port makes
     started = scratch.stat().st_ctime
 

@@ -141,8 +141,8 @@ class _Listener:
                 for value in change["values"].data
             ]
         self.latest |= placed
-        facts = (message[name].scalar for name in ("seconds", "resumed", "drew"))
-        self.steps.append(Step(*self._span(), *facts, message["seed"]))
+        seconds, resumed, drew = (message[name].scalar for name in ("seconds", "resumed", "drew"))
+        self.steps.append(Step(*self._span(), seconds, resumed, drew, message["seed"]))
 
     def _line_of(self, message: RObject) -> int:
         """R knows the statement that holds a call; find the call's own line in a long one."""

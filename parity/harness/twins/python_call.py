@@ -17,7 +17,7 @@ def python_call(twin: Twin, call: TracedCall, arguments: Arguments) -> str:
     texts = {name: _text(name, written.get(name, "?"), value) for name, value in arguments.items()}
     owner = texts.pop("self", None)
     function = twin.python.__name__
-    leading = []
+    leading: list[str] = []
     for name, parameter in inspect.signature(twin.python).parameters.items():
         if name == "self":
             continue

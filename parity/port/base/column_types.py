@@ -33,6 +33,7 @@ _all_integers = _column_of(r"[ \t\n\v\f\r]*+[+-]?+0*[0-9]{1,10}+")
 _all_decimals = _column_of(rf"[+-]?+{_DECIMAL}")
 _all_numbers = _column_of(rf"{_NUMBER}[{_SPACES}]*+")
 _all_complex = _column_of(rf"{_NUMBER}(?:i|(?=[+-]){_NUMBER}i)?[{_SPACES}]*+")
+_after_number = re.compile(rf"(?:{_NUMBER}(?:i|(?=[+-]){_NUMBER}i)?)?[ \t\n\v\f\r]*+").match
 _is_short_hexadecimal = re.compile(r"[+-]?0[xX][0-9a-fA-F]{1,16}").fullmatch
 
 
@@ -51,6 +52,25 @@ def guess_type(fields: np.ndarray) -> Any:
     if _all_complex(given):
         raise UnsupportedError("R reads it as complex numbers; give its class in col_classes.")
     return None
+
+
+def stumbles_on_latin1(fields: np.ndarray) -> bool:
+    """Whether ``type.convert`` fails on text that is only marked as latin1.
+
+    Until a field shows the column to be text, it reads the character after any number as UTF-8.
+    """
+    kind = None
+    for field in (field for field in fields if field and field.strip(_SPACES)):
+        own = "logical" if _all_letter_logicals(np.array([field])) else "number"
+        number = _after_number(field)
+        rest = field[number.end() :] if number and kind != "logical" else field.lstrip(_SPACES)
+        following = rest[:4].encode("cp1252").decode(errors="surrogateescape")[:1]
+        if "\udc80" <= following <= "\udcff":
+            return True
+        if kind not in (None, own) or (own == "number" and rest):
+            break
+        kind = own
+    return False
 
 
 def convert(fields: np.ndarray, kind: str) -> Any:

@@ -21,7 +21,7 @@ class NamedMatrix:
 
     @property
     def shape(self) -> tuple[int, int]:
-        return self.values.shape  # type: ignore[return-value]
+        return self.values.shape
 
 
 def as_matrix(x: Any, name: str = "x") -> NamedMatrix:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from parity.port.base.column_types import convert, guess_type
+from parity.port.base.column_types import convert, guess_type, stumbles_on_latin1
 from parity.port.base.csv_fields import Lines, split_lines
 from parity.port.base.factor import factor
 from parity.port.base.names import make_names
@@ -66,6 +66,9 @@ def read_csv(
     columns = {}
     for j, kind in enumerate(classes):
         try:
+            is_guessed = kind is None and encoding == "latin1"
+            if is_guessed and stumbles_on_latin1(_marked(fields[:, j].copy(), missing)):
+                raise InputError("R cannot guess its type; give file_encoding, not encoding.")
             if kind != "NULL":
                 columns[j] = _column(fields[:, j], quoted[:, j], kind, missing, strings_as_factors)
         except (InputError, UnsupportedError) as error:

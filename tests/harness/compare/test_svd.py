@@ -103,10 +103,12 @@ def test_a_fault_on_either_side_is_different(fault, known):
         assert verdict(wrong, right, known) == Verdict.DIFFERENT
 
 
-def test_fewer_values_or_another_type_is_different():
+def test_fewer_values_or_another_type_never_pass():
     svd = first(whole())
     assert verdict(svd, first(svd, 7)) == Verdict.DIFFERENT
-    assert compare(to_r({"d": svd.d, "u": svd.u, "v": svd.v}), svd.v).verdict == Verdict.DIFFERENT
+    assert (
+        compare(to_r({"d": svd.d, "u": svd.u, "v": svd.v}), svd.v).verdict == Verdict.NOT_COMPARED
+    )
 
 
 def test_a_cut_tie_is_equivalent_only_on_the_evidence_of_the_matrix():

@@ -141,7 +141,11 @@ def test_the_users_own_r_starts_in_their_renv_project(run_parity, tmp_path):
         ".Rprofile": 'source("renv/activate.R")\n',
         "renv/activate.R": '.libPaths("renv/library")\n',
         "renv/library/keep": "",
-        "code/a.R": "where <- .libPaths()[1]\nargument <- commandArgs(TRUE)\nsize <- file.size('a.py') > 0\n",
+        "code/a.R": """
+            where <- .libPaths()[1]
+            argument <- commandArgs(TRUE)
+            size <- file.size("a.py") > 0
+        """,
         "code/a.py": f"where, argument, size = {str(tmp_path / 'renv/library')!r}, 'k=v', True\n",
     }
     options = ["--r", provision() / "bin" / "R", "--param", "k=v"]

@@ -16,6 +16,7 @@ match_arguments <- function(trace, arguments) {
                     optional = TRUE, envir = environment(fun))
   call <- as.call(c(quote(f), structure(as.list(seq_along(arguments)), names = given)))
   method <- Find(is.function, c(methods, fun))
+  if (!is.null(attr(method, "real"))) method <- attr(method, "real") # behind an audit's watcher
   matched <- tryCatch(as.list(match.call(args(method), call))[-1], error = function(error) NULL)
   if (is.null(given)) names(arguments) <- character(length(arguments))
   if (!is.null(names(matched))) names(arguments)[unlist(matched)] <- names(matched)

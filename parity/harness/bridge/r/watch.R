@@ -10,7 +10,7 @@ watcher <- function(package, name) {
   is_own <- exists(name, asNamespace(package), inherits = FALSE)
   if (!is.function(fun) || isS4(fun) || !(is_own || full %in% run$twinned)) return(NULL)
   head <- real_function(package, name)
-  function(...) {
+  structure(real = fun, function(...) {
     call <- sys.call()
     span <- attr(call, "srcref")
     line <- if (identical(attr(span, "srcfile")$filename, run$script)) span[[1]] else run$line
@@ -20,7 +20,7 @@ watcher <- function(package, name) {
     if (full %in% run$twinned) return(watch_call(full, fun, call, parent.frame(), line))
     send(list(event = "untwinned", name = full, line = line))
     eval(call, parent.frame())
-  }
+  })
 }
 
 # "" for a constant; otherwise the variable's name, or "?" for any other expression.
