@@ -4,11 +4,13 @@ import argparse
 import importlib
 from pathlib import Path
 
+from benchmarks import harness
 from benchmarks.measure import Row
 from benchmarks.workflow import time_workflow
 from parity.harness.bridge.session import RSession
 
 STAGES = ("text", "tree", "svd", "forest")
+NAMES = (*STAGES, "workflow", "harness")
 
 
 def seconds(value: float) -> str:
@@ -24,14 +26,16 @@ def cells(row: Row) -> list[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds spam.csv")
-    parser.add_argument("names", nargs="*", help=f"some of {', '.join(STAGES)}, workflow")
+    parser.add_argument("names", nargs="*", help=f"some of {', '.join(NAMES)}")
     parser.add_argument("--scale", type=float, default=1, help="below 1 for a quick trial")
     options = parser.parse_args()
-    names = options.names or [*STAGES, "workflow"]
+    names = options.names or NAMES
+    if unknown := set(names) - set(NAMES):
+        parser.error(f"there is no benchmark {unknown.pop()}")
     print("| Work | R | Other peers | Port | Against R | Against the best peer | Result |")
     print("|---|---:|---|---:|---:|---:|---|")
     agreed = True
-    for name in (name for name in names if name != "workflow"):
+    for name in (name for name in names if name in STAGES):
         module = importlib.import_module(f"benchmarks.{name}")
         with RSession() as r:
             for row in module.run(r, options.data, options.scale):
@@ -40,6 +44,8 @@ def main() -> int:
     if "workflow" in names:
         wall, memory = time_workflow(options.data / "spam.csv")
         print(f"\n`parity run --full --python-only`: {wall:.0f} s, {memory / 1e6:.0f} MB at most")
+    if "harness" in names:
+        print("", *harness.recording(), *harness.comparing(), sep="\n")
     return 0 if agreed else 1
 
 

@@ -61,6 +61,7 @@ def run(
             )
         chosen = WORKFLOWS[workflow]
         chosen.require_extra()
+        chosen.require_params(options.arguments)
         messages = read_messages(data or BUNDLED_CORPUS, label=label, text=text, encoding=encoding)
         chosen.require_usable(messages.labels, messages.texts)
         options.say(

@@ -10,7 +10,7 @@ TEXT_NAMES = ("text", "message")
 # R numbers its columns so, and the best-known SMS file kept them.
 R_NAMES = {"v1", "v2"}
 LOWEST_HEADER = 30
-NAME = re.compile(r"[\w#][\w.#/()-]{0,39}(?::? [\w#/()-]{1,20}){0,2}(?<!\.)")
+NAME = re.compile(r"[\w#][\w.#/()-]{0,39}(?::? [\w#%&/()-]{1,20}){0,2}(?<!\.)[?:]?")
 
 
 def find_header(rows: Sequence[Row], wanted: Sequence[str]) -> int | None:

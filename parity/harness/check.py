@@ -149,7 +149,8 @@ def _placed(recording: Recording, judged: list[tuple[int | None, Check]]) -> Ite
             check = replace(
                 check, downstream_of=next((n for i, n in differing.items() if i in upstream), None)
             )
-            if not check.replaced:
+            # Positions that merely count from 1 pick the same rows, so nothing follows from them.
+            if not check.replaced and check.causes != ("one-based",):
                 differing[position] = check.name
         yield check
 

@@ -58,6 +58,7 @@ def _python_only(port: Path, options: Options) -> Result:
     ran = run_port(port, options, Settings())
     environment = stamp() | {"data": {}, "params": options.params, "python": ran.environment}
     log = options.log("python.log")
+    printed = log.read_text(errors="replace") if log else ""
     stage = Stage(port.name, None, None, sum(step.seconds for step in ran.steps))
     return Result(
         "run",
@@ -65,5 +66,5 @@ def _python_only(port: Path, options: Options) -> Result:
         environment,
         stages=(stage,),
         problems=tuple(ran.problems),
-        printout=log.read_text(errors="replace") if log else "",
+        printout=printed.partition("Traceback (most recent call last):")[0],  # see `problems`
     )

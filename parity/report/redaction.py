@@ -41,7 +41,7 @@ _SENTENCE = re.compile(
             r"The waiver accepts only that it is not compared\.",
             r"Numbers differ, so the waiver needs a bound\.",
             r"The waiver bounds a gap, but more than values differ\.",
-            r"Skipped [\w.]+\(\)(\.|: there is no such folder here\.)",
+            r"Skipped [\w.$]+\(\)(\.|: there is no such folder here\.)",
             r"No seed was set, so both sides start from set\.seed\(\d+\)\.",
             r"Started \d+ cluster nodes, one for each core, not \d+\.",
             r"Used stand-ins for knitr, which is not installed\.",

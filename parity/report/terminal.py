@@ -11,7 +11,7 @@ from parity.harness.compare.outcome import Verdict
 from parity.harness.result import Check, Information, Result, Stage
 from parity.printable import printable
 from parity.report.redaction import REDACTED
-from parity.report.text import details, duration, ratio, tally, total, where, words
+from parity.report.text import caveat, details, duration, ratio, tally, total, where, words
 
 _STYLES = {
     "identical": "green",
@@ -70,6 +70,7 @@ def _parts(result: Result) -> Iterator[RenderableType]:
         yield _text(
             f"\nVerdict: {result.verdict} ({tally(result)})", f"bold {_STYLES[result.verdict]}"
         )
+        yield from map(_text, filter(None, [caveat(result)]))
     else:
         yield _text("\nNo verdict: R was not run.", "bold")
 

@@ -84,3 +84,17 @@ def _example(example: Example) -> list[str]:
         "Where they differ:": details(difference, 1, 1),
     }
     return [line for head, body in sections.items() for line in (head, *(f"  {b}" for b in body))]
+
+
+def caveat(result: Result) -> str:
+    """What a `same` does not promise, if a checkpoint handed the port one of R's values."""
+    if result.verdict != "same" or not any(check.replaced for check in result.checks):
+        return ""
+    alone = [item.text for item in result.information if item.kind == "predictions"]
+    return " ".join(
+        [
+            "Where Python's value was close to R's but not identical, a checkpoint put R's in its "
+            "place for the later stages. On its own, Python may predict differently.",
+            *alone,
+        ]
+    )

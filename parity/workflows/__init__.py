@@ -1,5 +1,6 @@
 """The Python side of each script in r_scripts/, and how `parity run` sets each pair going."""
 
+import ast
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -8,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from parity.errors import InputError
+from parity.workflows.params import with_arguments
 
 _HERE = Path(__file__).parent
 # Inside the package once it is installed; beside it in a checkout.
@@ -34,6 +36,16 @@ class Workflow:
                 f"This workflow needs {' and '.join(missing)}, from the {self.extra} extra: "
                 f"in parity's folder, run pip install -e '.[{self.extra}]'"
             )
+
+    def require_params(self, arguments: Sequence[str]) -> None:
+        """Refuse parameters that the port's call to `read_params` would."""
+        calls = (
+            node
+            for node in ast.walk(ast.parse(self.port.read_bytes()))
+            if isinstance(node, ast.Call)
+        )
+        call = next(call for call in calls if ast.unparse(call.func) == "read_params")
+        with_arguments({str(k.arg): ast.literal_eval(k.value) for k in call.keywords}, arguments)
 
     def require_usable(self, labels: Sequence[str], texts: Sequence[str]) -> None:
         """Refuse data that this workflow cannot learn from."""

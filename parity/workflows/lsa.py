@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from parity import checkpoint
+from parity.errors import InputError
 from parity.port.base import factor, make_names, read_csv, set_seed, summary
 from parity.port.caret import (
     ConfusionMatrix,
@@ -104,6 +105,8 @@ print(length_summary)
 set_seed(32984, sample_kind="Rounding")
 train_rows = create_data_partition(labels, times=1, p=0.7, list=False)
 test_rows = np.delete(np.arange(len(labels)), train_rows)
+if not len(test_rows):
+    raise InputError("There are too few rows to hold any out; a class needs four.")
 train_labels = labels[train_rows]
 test_labels = labels[test_rows]
 
@@ -112,6 +115,8 @@ train_tokens = clean_tokens(messages["text"].iloc[train_rows])
 
 # Counts
 counts = count_commonest(train_tokens)
+if len(counts.features) < 2:
+    raise InputError("The texts hold almost nothing but stop words, numbers and punctuation.")
 
 # Tree on counts
 counts_folds = create_multi_folds(train_labels, k=params["folds"], times=params["repeats"])

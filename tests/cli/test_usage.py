@@ -17,6 +17,9 @@ def settings(text):
         ("run absent.csv", {}, "absent.csv"),
         ("run d.csv --label kind", {"d.csv": TWO_CLASSES}, "kind"),
         ("run d.csv", {"d.csv": TWO_CLASSES.replace("spam", "ham")}, "class"),
+        ("run --param tree=1", {}, "no parameter tree; choose from data, tokenizer"),
+        ("run --param trees=ten", {}, "trees must be a whole number"),
+        ("run --param folds=1", {}, "folds must be from 2"),
         ("run --workflow other", {}, "no workflow other"),
         ("check a.R absent.py", PAIR, "no file absent.py"),
         ("check absent.R a.py", PAIR, "no file absent.R"),
@@ -35,6 +38,17 @@ def test_bad_input_gets_one_line_and_exit_2(run_parity, tmp_path, arguments, fil
     assert ran.status == 2
     (line,) = ran.output.splitlines()
     assert cause in line
+
+
+def test_texts_without_words_are_named_as_the_cause(run_parity, tmp_path):
+    files = {"d.csv": "Spam?;SMS body\n" + "no;and so it is\nyes;to be or not\n" * 20}
+    ran = run_parity(
+        tmp_path, "run", "d.csv", "--label", "1", "--text", "2", "--python-only", files=files
+    )
+    assert ran.status == 2
+    assert "header in line 1" in ran.output
+    assert "almost nothing but stop words" in ran.output
+    assert "Traceback" not in ran.output
 
 
 @pytest.mark.usefixtures("r")

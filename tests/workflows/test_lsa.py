@@ -38,6 +38,7 @@ def test_the_main_job_passes_with_no_arguments(run_parity, tmp_path):
     assert stages["Tree on counts"]["r_seconds"] > 0
     assert stages["Tree on counts"]["python_seconds"] > 0
     assert ran.information("scores")
+    assert "On its own, Python may predict differently. With checkpoints off" in ran.output
 
 
 def test_seven_classes_agree(run_parity, tmp_path, shared):
@@ -92,10 +93,8 @@ def test_a_planted_fault_is_caught_at_its_stage(run_parity, project, right, wron
 
 def test_every_call_of_the_r_script_audits(run_parity, project):
     ran = run_parity(project, "audit", "lsa.parity")
-    assert "different" not in {check["verdict"] for check in ran.report["checks"]}
-    assert {"irlba::irlba", "caret::train", "randomForest::randomForest"} <= {
-        check["name"] for check in ran.report["checks"] if check["verdict"] != "not_compared"
-    }
+    assert ran.status == 0, ran.output
+    assert {"irlba::irlba", "caret::train", "randomForest::randomForest"} <= ran.checks.keys()
 
 
 def test_the_r_script_also_runs_under_rscript(project):

@@ -121,17 +121,20 @@ def _values(r: Grid, python: Grid, rule: Rule | None) -> Finding:
     gap, outside = float(len(a)), np.arange(len(a))
     if r.kind in _MEASURED:
         with np.errstate(invalid="ignore", over="ignore"):
-            gaps = np.abs(a - b)
+            gaps = np.subtract(a, b)
+            np.abs(gaps, out=gaps)
             bound = 0 if rule is None else rule.absolute + rule.relative * np.abs(a)
-            outside = outside[~(np.isfinite(gaps) & (gaps <= bound))]
-        gap = float(np.where(np.isnan(gaps), np.inf, gaps).max())
+            inside = np.isfinite(gaps) & (gaps <= bound)
+        outside = outside[~inside] if inside.any() else outside
+        gap = float(np.nan_to_num(gaps.max(), nan=np.inf, posinf=np.inf))
         if not len(outside):
             rule = rule if gap else RULES["signed-zero"]
             return replace(same, verdict=Verdict.EQUIVALENT, rule=rule, gap=gap)
     else:
         rule = None
     shown = min(CELLS_SHOWN, len(outside))
-    first = outside[np.argpartition(places[outside], range(shown))[:shown]]
+    first = outside[np.argpartition(places[outside], shown - 1)[:shown]]
+    first = first[np.argsort(places[first])]
     cells = tuple(_cell(_place(r, python, places[i]), a[i], b[i], r.kind) for i in first)
     problem = f"{len(outside):,} of {math.prod(r.shape):,} values differ"
     return replace(
@@ -150,6 +153,8 @@ def unequal(r: Grid, python: Grid) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         differs = (a.view(np.int64) != b.view(np.int64)) & ~(np.isnan(a) & np.isnan(b))
     else:
         differs = a != b
+    if places is not None and differs.all():
+        return places, a, b
     found = np.flatnonzero(differs)
     return found if places is None else places[found], a[found], b[found]
 
@@ -160,24 +165,27 @@ def stored(r: Grid, python: Grid) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     if np.array_equal(a.indptr, b.indptr) and np.array_equal(a.indices, b.indices):
         union, a_values, b_values = a, a.data, b.data
     else:
-        # Number each side's cells, so that one sparse sum lines them up without touching a value.
-        union = _numbered(a, 1) + _numbered(b, 1 << 32)
-        a_values = np.append(0.0, a.data)[union.data & 0xFFFFFFFF]
-        b_values = np.append(0.0, b.data)[union.data >> 32]
-    columns = np.repeat(np.arange(r.shape[1]), np.diff(union.indptr))
-    return union.indices.astype(np.int64) * r.shape[1] + columns, a_values, b_values
+        # Mark each side's cells, so that one sparse sum lines them up without touching a value.
+        union = _marked(a, 1) + _marked(b, 2)
+        a_values, b_values = np.zeros(union.nnz), np.zeros(union.nnz)
+        a_values[np.flatnonzero(union.data != 2)] = a.data
+        b_values[np.flatnonzero(union.data != 1)] = b.data
+    places = np.multiply(union.indices, r.shape[1], dtype=np.int64)
+    places += np.repeat(np.arange(r.shape[1]), np.diff(union.indptr))
+    return places, a_values, b_values
 
 
 def _compressed(grid: Grid) -> sparse.csc_array:
     if grid.is_sparse:
-        return grid.values
+        values = grid.values
+        return values if values.has_sorted_indices else values.sorted_indices()
     places = np.nonzero((grid.values != 0) | np.signbit(grid.values))
     return sparse.csc_array((grid.values[places], places), shape=grid.shape)
 
 
-def _numbered(matrix: sparse.csc_array, unit: int) -> sparse.csc_array:
-    numbers = np.arange(1, len(matrix.data) + 1) * unit
-    return sparse.csc_array((numbers, matrix.indices, matrix.indptr), shape=matrix.shape)
+def _marked(matrix: sparse.csc_array, mark: int) -> sparse.csc_array:
+    marks = np.full(len(matrix.data), mark, np.int8)
+    return sparse.csc_array((marks, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
 def _place(r: Grid, python: Grid, position: int) -> str:

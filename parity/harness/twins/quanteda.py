@@ -69,4 +69,7 @@ TWINS = (
     _twin(quanteda.docfreq, "x", "scheme", "base", *_DOCFREQ, examples=20),
     _twin(quanteda.dfm_tfidf, "x", "scheme_tf", "scheme_df", "base", "force", *_DOCFREQ),
     _twin(quanteda.dfm_match, "x", "features", examples=15),
+    _twin(quanteda.featnames, "x", examples=6),
+    _twin(quanteda.nfeat, "x", examples=6),
+    _twin(quanteda.ndoc, "x", examples=6),
 )

@@ -4,6 +4,7 @@ from parity.port.quanteda.containers import Dfm, Tokens
 from parity.port.quanteda.counting import dfm, dfm_match
 from parity.port.quanteda.ngrams import tokens_ngrams
 from parity.port.quanteda.selection import tokens_keep, tokens_remove, tokens_select
+from parity.port.quanteda.sizes import featnames, ndoc, nfeat
 from parity.port.quanteda.stop_lists import stopwords
 from parity.port.quanteda.tokenizer import tokens
 from parity.port.quanteda.transform import tokens_tolower, tokens_wordstem
@@ -19,6 +20,9 @@ __all__ = [
     "dfm_trim",
     "dfm_weight",
     "docfreq",
+    "featnames",
+    "ndoc",
+    "nfeat",
     "stopwords",
     "tokens",
     "tokens_keep",

@@ -23,7 +23,7 @@ from parity.port.random_forest.ordering import Orders
 BINS = 32
 MOST_REPEATS = 63  # the counts of four rows must fit in a byte
 SHELVES = 64
-_TAPER = 2.5  # bins narrow towards both ends of a column, where most good cuts are
+_TAPER = 2.0  # bins narrow towards both ends of a column, where most good cuts are
 _NONE = -1
 
 

@@ -202,6 +202,26 @@ def _gain(counts: np.ndarray, totals: np.ndarray, weights: np.ndarray) -> float:
 
 
 @fused_kernel
+def _is_one_value(orders: Orders, column: int, start: int, stop: int) -> bool:
+    """Whether a long bin holds only equal values, so that it has no cut but at its end."""
+    return stop > start + WIDTH and orders.rank[column, start] == stop - 1
+
+
+@fused_kernel
+def _append_lumps(
+    bins: Bins, first: int, stop: int, bag: Bag, line: Line, length: int, lump: int
+) -> tuple[int, int]:
+    """Append these bins as a lump for each class. Return the line's length and the next lump."""
+    for label in range(len(bins.counts) if stop > first else 0):
+        count = bins.counts[label, stop] - bins.counts[label, first]
+        if count:
+            bag.label[lump], bag.weight[lump] = label, count * bag.class_weights[label]
+            line.rows[length], line.ranks[length] = lump, bins.edges[stop] - 1
+            length, lump = length + 1, lump + 1
+    return length, lump
+
+
+@fused_kernel
 def line_up_bins(
     node: Node,
     bag: Bag,
@@ -218,25 +238,23 @@ def line_up_bins(
     """
     edges, counts, bounds = bins.edges, bins.counts, bins.bounds
     for b in range(BINS):
-        for position in range(edges[b], edges[b + 1] if bounds[b] >= needed else 0, 32):
-            prefetch(orders.row, (column, position))
-            prefetch(orders.rank, (column, position))
-    length, lump, done = 0, len(bag.owner), 0
-    for b in range(BINS + 1):
-        if b < BINS and bounds[b] < needed:
+        if bounds[b] >= needed and not _is_one_value(orders, column, edges[b], edges[b + 1]):
+            for position in range(edges[b], edges[b + 1], 32):
+                prefetch(orders.row, (column, position))
+                prefetch(orders.rank, (column, position))
+    length, lump, done = np.int64(0), len(bag.owner), np.int64(0)
+    for b in range(BINS):
+        if bounds[b] < needed:
             continue
-        for label in range(len(counts) if b > done else 0):
-            skipped = counts[label, b] - counts[label, done]
-            if skipped:
-                bag.label[lump], bag.weight[lump] = label, skipped * bag.class_weights[label]
-                line.rows[length], line.ranks[length] = lump, edges[b] - 1
-                length, lump = length + 1, lump + 1
-        if b < BINS:
+        length, lump = _append_lumps(bins, done, b, bag, line, length, lump)
+        if _is_one_value(orders, column, edges[b], edges[b + 1]):
+            length, lump = _append_lumps(bins, b, b + 1, bag, line, length, lump)
+        else:
             rows, ranks = (
                 orders.row[column, edges[b] : edges[b + 1]],
                 orders.rank[column, edges[b] :],
             )
-            length = append_owned(rows, ranks, bag.owner, node.tag, line, np.int64(length))
-            gain = _gain(counts[:, b + 1], node.totals, bag.class_weights)
-            needed, done = max(needed, gain - 2 * margin), b + 1
-    return length
+            length = append_owned(rows, ranks, bag.owner, node.tag, line, length)
+        gain = _gain(counts[:, b + 1], node.totals, bag.class_weights)
+        needed, done = max(needed, gain - 2 * margin), b + 1
+    return _append_lumps(bins, done, np.int64(BINS), bag, line, length, lump)[0]

@@ -201,3 +201,15 @@ def dfm_tfidf_calls() -> Calls:
 
 def dfm_match_calls() -> Calls:
     return calls("quanteda::dfm_match", _dfms(), _features())
+
+
+def featnames_calls() -> Calls:
+    return calls("quanteda::featnames", _dfms())
+
+
+def nfeat_calls() -> Calls:
+    return calls("quanteda::nfeat", _dfms())
+
+
+def ndoc_calls() -> Calls:
+    return calls("quanteda::ndoc", _dfms() | _tokens())

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from parity.errors import FlakyRError, InputError, MissingAnswerError
 from parity.harness.recording.store import read_archive, write_archive
-from parity.harness.scratch import file_hash
+from parity.harness.scratch import file_hash, input_hash
 from parity.testing.oracle.question import Answer, Question
 from parity.testing.oracle.run import Asker, Run
 
@@ -59,7 +59,8 @@ class Answers:
         sheet = self._saved[path].get(asker.name)
         if sheet is None:
             raise self._missing(f"No answers for {asker.name} are recorded in {path}. {_REMEDY}")
-        if changed := {name for name, _ in sheet.sources.items() ^ self._sources.items()}:
+        now = {name: input_hash(self._run.root / name) for name in {*sheet.sources, *self._sources}}
+        if changed := {name for name in now if now[name] != sheet.sources.get(name)}:
             names = ", ".join(sorted(changed))
             raise self._missing(f"{path} is stale: {names} changed since. {_REMEDY}")
         if question.key not in sheet.answers:

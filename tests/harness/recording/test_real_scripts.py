@@ -151,3 +151,20 @@ def test_the_users_own_r_starts_in_their_renv_project(run_parity, tmp_path):
     options = ["--r", provision() / "bin" / "R", "--param", "k=v"]
     ran = run_parity(tmp_path, "check", "code/a.R", "code/a.py", *options, files=files)
     assert ran.status == 0, ran.output
+
+
+def test_a_script_for_quanteda_3_runs_on_it(run_parity, tmp_path):
+    files = {
+        "a.R": """
+            library(quanteda)
+            counts <- dfm(c("The cats ran", "a cat runs"), remove = stopwords(), stem = TRUE)
+        """,
+        "a.py": """
+            from parity.port.quanteda import *
+            words = tokens_remove(tokens(["The cats ran", "a cat runs"], "word3"), stopwords())
+            counts = dfm(tokens_wordstem(words))
+        """,
+    }
+    ran = run_parity(tmp_path, "check", "a.R", "a.py", "--r", "quanteda3", files=files)
+    assert ran.status == 0, ran.output
+    assert ran.report["environment"]["r"]["packages"]["quanteda"] == "3.3.1"

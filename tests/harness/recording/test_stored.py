@@ -4,6 +4,7 @@ import json
 import random
 import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -13,6 +14,7 @@ from parity.harness.options import Options
 from parity.harness.recording import record as recorder
 from parity.harness.recording import stages, store
 
+EARLIER = Path(__file__).with_name("earlier")
 FILES = {
     "a.R": 'd <- read.csv(file.path("data", "d.csv"))\nset.seed(2)\npicked <- sample(d$n)\n',
     "a.py": """
@@ -120,3 +122,13 @@ def test_a_stage_is_not_reused_when_data_from_elsewhere_changes(tmp_path, monkey
         recording = recorder.record(script, Options(resume=True))
         assert recording.assignments[-1].value.scalar == 2 * number
         assert (recording.steps[-1].resumed, list(recording.inputs)) == (resumed, ["../d.txt"])
+
+
+@pytest.mark.parametrize("version", range(1, store.FORMAT_VERSION + 1))
+def test_a_recording_of_each_released_format_still_replays(run_parity, tmp_path, version):
+    """Never record these files again: they stand for what users have stored."""
+    recording = EARLIER / f"format_{version}.parity"
+    checked = run_parity(tmp_path, "check", recording, EARLIER / "port.py")
+    assert (checked.status, len(checked.checks)) == (0, 6), checked.output
+    audited = run_parity(tmp_path, "audit", recording)
+    assert (audited.status, len(audited.checks)) == (0, 5), audited.output

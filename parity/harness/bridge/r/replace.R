@@ -52,7 +52,7 @@ with_fewer_nodes <- function(real) {
 
 # A notebook calls knitr to set up its page, which is not made here.
 knitr_stand_ins <- function() {
-  options <- list(set = skipping("knitr's set"), get = function(...) NULL)
+  options <- list(set = skipping("opts_chunk$set"), get = function(...) NULL)
   list(opts_chunk = options, opts_knit = options, kable = function(x, ...) x,
        include_graphics = skipping("include_graphics"))
 }

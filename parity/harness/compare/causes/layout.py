@@ -251,8 +251,8 @@ AFTER_TEXT = (
     Declared(
         "one-based",
         "R counts positions from 1, or one side holds the training rows and the other the rest.",
-        "Declare the variable with { positions = true } in [tool.parity.pairs], and keep the "
-        "same rows on both sides.",
+        "In pyproject.toml, under [tool.parity.pairs], write NAME = { positions = true }, and "
+        "keep the same rows on both sides.",
         (_one_based, _complement),
     ),
     Declared(

@@ -17,12 +17,15 @@ class Past:
     sources: tuple[RObject, ...] = ()  # what it was computed from, the latest first
     drew: bool = False  # whether its statement moved the random stream
     seed: RObject = NULL  # `.Random.seed` before a statement that drew
+    code: str = ""  # of the statements that computed it and its sources
 
     @classmethod
     def of(cls, recording: Recording, position: int) -> "Past":
         nearest = sorted(recording.upstream([position]), reverse=True)[:_NEAREST]
         step = recording.steps[recording.assignments[position].step]
-        return cls(tuple(recording.assignments[i].value for i in nearest), step.drew, step.seed)
+        code = "\n".join(recording.code_of(recording.assignments[i]) for i in (position, *nearest))
+        sources = tuple(recording.assignments[i].value for i in nearest)
+        return cls(sources, step.drew, step.seed, code)
 
     def having_kind(self, kind: str) -> Iterator[RObject]:
         """The sources of a kind, among them the final models of caret's fits."""

@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -66,7 +67,8 @@ def _rounded_otherwise(sizes: np.ndarray, p: float) -> set[float]:
 
 
 def _split_rounding(case: Case) -> Match | None:
-    if not _are_vectors(case):
+    # Folds differ in size by chance, and now and then as a split that was rounded up would.
+    if not _are_vectors(case) or re.search(r"create(Multi)?Folds", case.past.code):
         return None
     theirs, ours = (grid.values for grid in case.sides)
     evidence = "R rounds each class's share up, and Python's split is smaller by {:,.0f}."
@@ -191,8 +193,8 @@ OTHER_STATE = Match("The two sides made other draws, or another number of them."
 STREAM = Declared(
     "random-stream",
     "The same seed gives other numbers in NumPy, under R's old sampler, or after an extra draw.",
-    "Draw with parity.port (set_seed, sample, create_data_partition) in R's order of calls. "
-    "Scripts from before R 3.6 need sample_kind='Rounding'.",
+    "Draw with parity.port (sample, create_data_partition) in R's order of calls, and call "
+    "set_seed wherever R sets a seed. Scripts from before R 3.6 need sample_kind='Rounding'.",
     (_replayed, _by_chance),
     _forest,
 )

@@ -135,7 +135,11 @@ def _stop_words(case: Case, r: Words, python: Words) -> Match | None:
         # A few stems, or pieces of words, look like stop words on the side that removed them.
         if 5 * min(theirs, ours) < max(theirs, ours):
             removed |= listed
-            found.append(f"only {'R' if theirs < ours else 'Python'} removes {name} stop words")
+            remover, kept = ("R", python) if theirs < ours else ("Python", r)
+            if {"the", "to", "and", "you", "is"}.isdisjoint(kept):  # only stems are left
+                found.append(f"both sides remove {name} stop words, but not at the same step")
+            else:
+                found.append(f"only {remover} removes {name} stop words")
     evidence = f"It seems that {', and '.join(found)}."
     return _helps(case, r, python, lambda w: [w] * (w not in removed), evidence) if found else None
 

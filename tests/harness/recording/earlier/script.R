@@ -1,0 +1,6 @@
+set.seed(1)
+counts <- quanteda::dfm(quanteda::tokens(c("a b é", "", "b b")))
+mostly_zero <- diag(40)
+missing <- data.frame(n = c(1L, NA), word = c(NA, "NA"))
+rows <- data.frame(y = factor(rep(c("a", "b"), 15)), x = rep(1:2, 15))
+tree <- rpart::rpart(y ~ x, rows)
