@@ -15,6 +15,7 @@ from parity.port.base import factor
 
 CELLS_SHOWN = 10
 _WIDTH = 120
+_SAMPLED = 10_000
 _MEASURED = ("number", "time")  # the kinds between whose values there is a gap
 
 
@@ -118,28 +119,34 @@ def _values(r: Grid, python: Grid, rule: Rule | None) -> Finding:
     places, a, b = unequal(r, python)
     if not len(a):
         return same
-    gap, outside = float(len(a)), np.arange(len(a))
+    gap, outside = float(len(a)), np.ones(len(a), bool)
     if r.kind in _MEASURED:
         with np.errstate(invalid="ignore", over="ignore"):
             gaps = np.subtract(a, b)
             np.abs(gaps, out=gaps)
             bound = 0 if rule is None else rule.absolute + rule.relative * np.abs(a)
-            inside = np.isfinite(gaps) & (gaps <= bound)
-        outside = outside[~inside] if inside.any() else outside
+            outside = ~(np.isfinite(gaps) & (gaps <= bound))
         gap = float(np.nan_to_num(gaps.max(), nan=np.inf, posinf=np.inf))
-        if not len(outside):
+        if not outside.any():
             rule = rule if gap else RULES["signed-zero"]
             return replace(same, verdict=Verdict.EQUIVALENT, rule=rule, gap=gap)
     else:
         rule = None
-    shown = min(CELLS_SHOWN, len(outside))
-    first = outside[np.argpartition(places[outside], shown - 1)[:shown]]
-    first = first[np.argsort(places[first])]
+    first = _earliest(places, outside)
     cells = tuple(_cell(_place(r, python, places[i]), a[i], b[i], r.kind) for i in first)
-    problem = f"{len(outside):,} of {math.prod(r.shape):,} values differ"
+    problem = f"{np.count_nonzero(outside):,} of {math.prod(r.shape):,} values differ"
     return replace(
         same, verdict=Verdict.DIFFERENT, problem=problem, rule=rule, gap=gap, cells=cells
     )
+
+
+def _earliest(places: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    """Which of the chosen places come first, without copying millions of them to sort."""
+    sample = np.sort(places[:_SAMPLED][chosen[:_SAMPLED]])
+    if len(sample) >= CELLS_SHOWN:
+        chosen = chosen & (places <= sample[CELLS_SHOWN - 1])
+    found = np.flatnonzero(chosen)
+    return found[np.argsort(places[found])[:CELLS_SHOWN]]
 
 
 def unequal(r: Grid, python: Grid) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -171,7 +178,7 @@ def stored(r: Grid, python: Grid) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         a_values[np.flatnonzero(union.data != 2)] = a.data
         b_values[np.flatnonzero(union.data != 1)] = b.data
     places = np.multiply(union.indices, r.shape[1], dtype=np.int64)
-    places += np.repeat(np.arange(r.shape[1]), np.diff(union.indptr))
+    places += np.repeat(np.arange(r.shape[1], dtype=np.int32), np.diff(union.indptr))
     return places, a_values, b_values
 
 
