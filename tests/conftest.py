@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 from parity.cli import app
 from parity.harness.bridge.session import RSession
+from parity.port.base import set_seed
 from parity.testing.properties import forget_local_constants
 
 settings.register_profile(
@@ -29,6 +30,16 @@ def r():
     """Live R. If it cannot be had, every test that needs it fails."""
     with RSession() as session:
         yield session
+
+
+@pytest.fixture(autouse=True)
+def fresh_streams(request):
+    """The sample kind sticks, in R and in the port, and would pass from one test to the next."""
+    session = request.getfixturevalue("r") if "r" in request.fixturenames else None
+    yield
+    set_seed(1, sample_kind="Rejection")
+    if session:
+        session.eval('set.seed(1, sample.kind = "Rejection")')
 
 
 @pytest.fixture(scope="session")

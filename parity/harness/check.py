@@ -150,7 +150,8 @@ def _placed(recording: Recording, judged: list[tuple[int | None, Check]]) -> Ite
                 check, downstream_of=next((n for i, n in differing.items() if i in upstream), None)
             )
             # Positions that merely count from 1 pick the same rows, so nothing follows from them.
-            if not check.replaced and check.causes != ("one-based",):
+            are_positions = recording.assignments[position].value.type in ("integer", "list")
+            if not check.replaced and not (are_positions and check.causes == ("one-based",)):
                 differing[position] = check.name
         yield check
 

@@ -162,8 +162,9 @@ def _classes(col_classes: ColumnClasses, names: list[str], has_row_names: bool) 
         require_choice("col_classes", kind, _CLASSES)
     classes = [given[j % len(given)] for j in range(len(names))]
     if has_row_names:
-        require_choice("col_classes of the row names", classes[0], (None, "character"))
-        classes[0] = "character"
+        if classes[0] == "NULL":
+            raise InputError("The first column names the rows, so its class cannot be NULL.")
+        classes[0] = classes[0] or "character"
     return classes
 
 
@@ -191,7 +192,8 @@ def _marked(fields: np.ndarray, missing: list[str]) -> np.ndarray:
 
 
 def _row_names(column: Any) -> pd.Index:
-    index = pd.Index(column)
+    keeps_numbers = pd.api.types.is_integer_dtype(column)  # R makes any other row names text
+    index = pd.Index(column if keeps_numbers else np.asarray(factor(column), object))
     if index.hasnans or not index.is_unique:
         raise InputError(
             "The header is one field short, so the first column names the rows, but its values "
