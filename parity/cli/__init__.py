@@ -163,6 +163,7 @@ def doctor() -> None:
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app()
     except Exception:  # Python would exit with status 1, which here means `different`

@@ -242,7 +242,8 @@ def line_up_bins(
             for position in range(edges[b], edges[b + 1], 32):
                 prefetch(orders.row, (column, position))
                 prefetch(orders.rank, (column, position))
-    length, lump, done = np.int64(0), len(bag.owner), np.int64(0)
+    none: Any = np.int64(0)  # a literal 0 would have each callee compiled twice
+    length, lump, done = none, len(bag.owner), none
     for b in range(BINS):
         if bounds[b] < needed:
             continue
