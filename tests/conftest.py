@@ -38,7 +38,7 @@ def fresh_streams(request):
     session = request.getfixturevalue("r") if "r" in request.fixturenames else None
     yield
     set_seed(1, sample_kind="Rejection")
-    if session:
+    if isinstance(session, RSession):  # and not the plugin's fixture of that name
         session.eval('set.seed(1, sample.kind = "Rejection")')
 
 
