@@ -14,6 +14,7 @@ from parity.harness.recording import store
 from parity.harness.recording.model import Recording
 from parity.harness.recording.script import read_text
 from parity.harness.result import STREAM, Check, Information, Result, Source
+from parity.harness.scratch import SCRATCH_PREFIX
 from parity.harness.settings import Settings, find_settings
 from parity.harness.source import r_side
 from parity.harness.timing import stage_names, stages_of
@@ -58,7 +59,7 @@ def _judge_port(
     if not recording.steps or (recording.failure and left is not None and left <= 0):
         return PortRun()
     folders = [Path(os.path.normpath(folder / recording.folder))]
-    with tempfile.TemporaryDirectory(prefix="parity-scratch-") as scratch:
+    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX) as scratch:
         file = Path(scratch) / "recording"
         store.save(replace(recording, calls=[]), file, file, compress=False)
         run = run_port(port, options, settings, file, folders=folders)

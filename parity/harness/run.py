@@ -9,7 +9,7 @@ from parity.data import Messages, write_messages
 from parity.harness.options import Options
 from parity.harness.porting.run import run_port
 from parity.harness.result import Information, Result, Stage
-from parity.harness.scratch import file_hash
+from parity.harness.scratch import SCRATCH_PREFIX, file_hash
 from parity.harness.settings import Settings, read_settings
 from parity.harness.verdict import stamp
 from parity.workflows import Workflow
@@ -27,7 +27,7 @@ def run(
 ) -> Result:
     """Both scripts read `messages`, which came from the file `data`, from the same clean table."""
     options.params = {"data": _DATA} | options.params
-    with tempfile.TemporaryDirectory(prefix="parity-scratch-") as name:
+    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX) as name:
         folder = Path(name)
         write_messages(messages, folder / _DATA)
         script, port = (

@@ -15,7 +15,8 @@ from pathlib import Path
 # Files that a script names are always copied. Others around it are, up to these totals.
 MAX_BYTES = 500 * 10**6
 MAX_FILES = 10_000
-_PREFIX = "parity-scratch-"
+# The harness's own temporary folders start so, and are never copied.
+SCRATCH_PREFIX = "parity-scratch-"
 _SKIPPED = {"__pycache__", "node_modules", "renv", "packrat", "site-packages"}
 
 
@@ -118,7 +119,7 @@ def _named(base: Path, names: Iterable[str]) -> list[Path]:
 
 def _is_skipped(folder: Path) -> bool:
     is_ours = os.path.exists(folder / "report.json") and os.path.exists(folder / "junit.xml")
-    hidden = folder.name.startswith((".", _PREFIX)) or folder.name in _SKIPPED
+    hidden = folder.name.startswith((".", SCRATCH_PREFIX)) or folder.name in _SKIPPED
     return hidden or is_ours or os.path.exists(folder / "pyvenv.cfg")
 
 
@@ -127,5 +128,5 @@ def scratch_for(
     script: Path, names: Collection[str], others: Iterable[Path] = ()
 ) -> Iterator[Scratch]:
     """`names` are strings that may be paths; `others` are folders they may be relative to."""
-    with tempfile.TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True) as root:
+    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, ignore_cleanup_errors=True) as root:
         yield Scratch(Path(root).resolve(), script.resolve(), names, others)

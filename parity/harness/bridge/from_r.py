@@ -68,6 +68,11 @@ def shape(value: RObject) -> tuple[int, ...]:
     return (len(value),) if dim is None else tuple(dim.array.astype(int).tolist())
 
 
+def shaped(value: RObject) -> np.ndarray:
+    """The stored numbers, dense and in the shape of the value. R fills columns first."""
+    return value.array.reshape(shape(value), order="F")
+
+
 def axis_names(value: RObject) -> tuple[list[str] | None, ...]:
     """The names along each axis, or None for an axis without."""
     axes = value.attrs.get("dimnames") or value.attrs.get("@Dimnames")

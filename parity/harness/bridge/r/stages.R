@@ -39,7 +39,7 @@ restore_stage <- function(path) {
   for (name in stage$namespaces) loadNamespace(name)
   list2env(stage$values, globalenv())
   if (!is.null(stage$seed)) set_stream(stage$seed)
-  list(seconds = stage$seconds, reads = as.character(stage$reads))
+  stage[c("seconds", "reads")]
 }
 
 set_stream <- function(seed) {

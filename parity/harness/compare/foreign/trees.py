@@ -145,8 +145,7 @@ def _forest_outlines(
     forest: RObject, names: Sequence[str], classes: Sequence[str]
 ) -> Iterator[Outline]:
     variables, cuts, winners, children = (
-        forest[name].array.reshape(from_r.shape(forest[name]), order="F").T
-        for name in ("bestvar", "xbestsplit", "nodepred", "treemap")
+        from_r.shaped(forest[name]).T for name in ("bestvar", "xbestsplit", "nodepred", "treemap")
     )
     for tree, (left, right) in enumerate(children.astype(int) - 1):
         yield {

@@ -32,7 +32,7 @@ def _is_svd(value: RObject) -> bool:
 def _vectors(value: RObject) -> np.ndarray:
     if value.is_null:
         return np.empty((0, 0))
-    return value.array.reshape(from_r.shape(value), order="F").copy(order="C")
+    return from_r.shaped(value).copy(order="C")
 
 
 def _rebuild(value: RObject) -> Svd:

@@ -17,7 +17,7 @@ _UNPORTED = ("localImportance", "proximity", "test", "inbag")
 def _table(matrix: RObject) -> pd.DataFrame | None:
     if matrix.is_null:
         return None
-    cells = matrix.array.reshape(from_r.shape(matrix), order="F")
+    cells = from_r.shaped(matrix)
     return pd.DataFrame(cells, *from_r.axis_names(matrix))
 
 

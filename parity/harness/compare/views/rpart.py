@@ -25,7 +25,7 @@ def zero_based_yval2(matrix: RObject) -> np.ndarray:
 
 
 def _cells(matrix: RObject) -> np.ndarray:
-    return matrix.array.reshape(from_r.shape(matrix), order="F").astype(np.float64)
+    return from_r.shaped(matrix).astype(np.float64)
 
 
 def _table(matrix: RObject) -> pd.DataFrame:
