@@ -23,7 +23,8 @@ def coverage_rows():
         name = f"`{twin.r.partition('::')[2]}`" + (f" ({twin.on})" if twin.on else "")
         package = twin.python.__module__.split(".")[2]
         arguments = ", ".join(twin.arguments)
-        yield f"| {name} | `{package}.{twin.python.__qualname__}` | {arguments} |"
+        verdict = f"equivalent: {twin.equivalent}" if twin.equivalent else "identical"
+        yield f"| {name} | `{package}.{twin.python.__qualname__}` | {arguments} | {verdict} |"
 
 
 def rule_rows():

@@ -8,6 +8,7 @@ from parity.errors import InputError
 from parity.harness.bridge.session import RSession
 from parity.harness.bridge.to_r import Call
 from parity.harness.bridge.trace import trace
+from parity.harness.compare import Verdict
 from parity.harness.twins import all_twins, twin_of
 from parity.harness.twins.replay import heeded, judge_call, run_port
 from parity.harness.twins.twin import Twin
@@ -42,5 +43,6 @@ def assert_twins_agree(
             return False
         assert made.error is None, f"{twin.name} accepted what R refuses: {made.error}"
         outcome = judge_call(twin, made, result, stream)
-        assert outcome.verdict.passes, f"{twin.name}: {outcome}"
+        promised = (Verdict.IDENTICAL, *([Verdict.EQUIVALENT] if twin.equivalent else []))
+        assert outcome.verdict in promised, f"{twin.name}: {outcome}"
     return True

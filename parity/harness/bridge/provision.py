@@ -23,6 +23,7 @@ PINS = (
     "r-randomforest=4.7_1.2",
     "r-rpart=4.1.27",
     "r-e1071=1.7_17",
+    "r-glmnet=5.0",
     "r-dosnow=1.0.20",
     "r-dplyr=1.2.1",
     "r-ggplot2=4.0.3",

@@ -7,7 +7,10 @@ from parity.harness.registry import collect
 from parity.harness.twins.twin import Twin
 
 # An audit lists every call to these that has no twin.
-PORTED_PACKAGES = ("caret", "irlba", "quanteda", "randomForest", "rpart")
+PORTED_PACKAGES = (
+    *("caret", "e1071", "glmnet", "irlba", "quanteda", "quanteda.textmodels"),
+    *("quanteda.textstats", "randomForest", "rpart"),
+)
 
 
 @cache

@@ -128,6 +128,7 @@ TWINS = (
         ("data", "reference", "positive", "mode"),
         "caret.confusion_matrix_calls",
         on="factor",
+        equivalent="the interval and p-values",
     ),
     _importance("train", ("object", "scale"), "caret.var_imp_calls"),
     _importance("rpart", ("object",), "caret.tree_importance_calls"),

@@ -2,6 +2,8 @@
 
 import re
 
+import pandas as pd
+
 from parity.errors import InputError, UnsupportedError
 from parity.harness.bridge import from_r
 from parity.harness.bridge.robject import RObject
@@ -47,17 +49,22 @@ def with_formula(arguments: Arguments, name: str = "formula") -> Arguments:
 
 
 def predictors(data: RObject, names: list[str] | None = None) -> NamedMatrix:
-    """Columns of a data.frame as a matrix; by default, all those that hold numbers."""
+    """Columns of a data.frame as a matrix; by default, all that hold numbers or factors."""
     columns = dict(data.items())
 
-    def is_numeric(column: RObject) -> bool:
-        return column.type in ("double", "integer") and not column.attrs.keys() - {"names"}
+    def is_usable(column: RObject) -> bool:
+        known = {"names", "levels", "class"} if "factor" in column.classes else {"names"}
+        return column.type in ("double", "integer") and column.attrs.keys() <= known
 
-    names = [name for name in columns if is_numeric(columns[name])] if names is None else names
-    if other := next((name for name in names if not is_numeric(columns[name])), None):
-        raise UnsupportedError(f"Predictor {other!r} is not numeric; only numbers are supported.")
+    names = [name for name in columns if is_usable(columns[name])] if names is None else names
+    if other := next((name for name in names if not is_usable(columns[name])), None):
+        raise UnsupportedError(f"Predictor {other!r} must hold numbers or be a factor.")
     if not names:
         raise InputError("There are no predictors.")
-    return NamedMatrix(
-        from_r.stacked([columns[name] for name in names]), from_r.row_names(data), names
-    )
+    chosen = [columns[name] for name in names]
+    factors = {
+        j: pd.CategoricalDtype(list(column.attr("levels").data), "ordered" in column.classes)
+        for j, column in enumerate(chosen)
+        if "factor" in column.classes
+    }
+    return NamedMatrix(from_r.stacked(chosen), from_r.row_names(data), names, factors)

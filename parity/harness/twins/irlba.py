@@ -10,6 +10,7 @@ TWINS = (
         ("A", "nv", "nu", "maxit", "work", "reorth", "tol", "v", "svtol"),
         "irlba.irlba_calls",
         rename={"A": "A"},
+        equivalent="values and subspaces",
         examples=150,
     ),
 )

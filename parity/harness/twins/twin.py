@@ -40,6 +40,8 @@ class Twin:
     result : R's result as it is to be compared, given that and R's arguments; see `view.Positions`.
     ignored : whether R takes no notice of an argument of this name that is not in `arguments`.
     dots : the names that unnamed arguments take, in order, when R passes ``...`` on.
+    equivalent : the parts of the result that meet a rule and no more, in a few words for the
+        docs. If it is empty, the property demands that every result be identical.
     examples : how many calls the property draws in the test suite.
     """
 
@@ -54,6 +56,7 @@ class Twin:
     result: Callable[[RObject, Arguments], Any] = lambda result, _: result
     ignored: Callable[[str], bool] = lambda _: False
     dots: tuple[str, ...] = ()
+    equivalent: str = ""
     examples: int = 50
 
     @property
