@@ -11,7 +11,7 @@ import pandas as pd
 
 from parity.port.base.extended import extended_sum
 from parity.port.base.factor import collate
-from parity.port.base.matrix import NamedMatrix, as_matrix
+from parity.port.base.matrix import NamedMatrix, as_predictors
 from parity.port.errors import InputError, require_choice
 from parity.port.rpart import frames
 from parity.port.rpart.control import RpartControl
@@ -50,7 +50,7 @@ class RpartFit:
         "vector" (positions in `levels`) or "matrix" (the nodes' `yval2`).
         """
         require_choice("type", type, ("prob", "class", "vector", "matrix"))
-        x = None if newdata is None else as_matrix(newdata, "newdata")
+        x = None if newdata is None else as_predictors(newdata, "newdata")
         stops = self.where if x is None else self._stops(x)
         if type in ("class", "vector"):
             codes = self.frame["yval"].to_numpy()[stops]
