@@ -11,6 +11,7 @@ from parity.port.base.matrix import NamedMatrix
 from parity.port.base.random import RandomState
 from parity.port.caret.control import TrainControl, rows_of
 from parity.port.caret.methods import METHODS
+from parity.port.caret.methods.method import Tuned
 from parity.port.caret.metrics import METRICS
 from parity.port.errors import UnsupportedError, require_choice
 
@@ -38,6 +39,11 @@ class TrainFit:
     shape: tuple[int, int]
     training_data: NamedMatrix | None
 
+    @property
+    def tuned(self) -> Tuned:
+        """The final model, with the parameters and levels that its method needs to use it."""
+        return Tuned(self.final_model, self.best_tune.to_dict("records")[0], self.levels)
+
     def predict(
         self, newdata: Any = None, type: str = "raw", *, random_state: RandomState = None
     ) -> Any:
@@ -49,7 +55,7 @@ class TrainFit:
         x = self.training_data if newdata is None else newdata
         if x is None:
             raise UnsupportedError("This fit does not hold its training data; pass newdata.")
-        return METHODS[self.method].predict(self.final_model, x, type == "prob", random_state)
+        return METHODS[self.method].predict(self.tuned, x, type == "prob", random_state)
 
     def __repr__(self) -> str:
         heading = f"{METHODS[self.method].label} "

@@ -10,6 +10,7 @@ from parity.port.base.formatting import format_column, table_lines
 from parity.port.base.random import RandomState, get_stream
 from parity.port.caret.fit import TrainFit
 from parity.port.caret.methods import METHODS
+from parity.port.caret.methods.method import Tuned
 from parity.port.errors import InputError
 from parity.port.flags import checks_flags
 
@@ -64,12 +65,12 @@ def var_imp(object: Any, *, scale: bool = True) -> Any:
     For a bare tree or forest, the table of unscaled importances.
     """
     if isinstance(object, TrainFit):
-        table = METHODS[object.method].importance(object.final_model)
+        table = METHODS[object.method].importance(object.tuned)
         if scale:
             table = table - table.min(axis=None)
             table = table / table.max(axis=None) * 100
         return VarImp(table, object.method)
     for method in METHODS.values():
         if isinstance(object, method.model_type):
-            return method.importance(object)
+            return method.importance(Tuned(object, {}, ()))
     raise InputError("var_imp takes a result of train(), rpart() or random_forest().")

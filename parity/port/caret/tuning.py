@@ -23,6 +23,7 @@ from parity.port.caret.control import (
 )
 from parity.port.caret.fit import TrainFit
 from parity.port.caret.methods import METHODS, Grid, Method
+from parity.port.caret.methods.method import size_of
 from parity.port.caret.metrics import METRICS, holdout_scores, summarise
 from parity.port.errors import InputError, UnsupportedError, require_choice
 from parity.port.flags import checks_flags
@@ -61,14 +62,19 @@ def train(
 
     control = with_resamples(control, model.y, stream)
     grid = _distinct(grid or model.grid(count("tune_length", tune_length), stream))
-    control = with_seeds(control, model.fits_per_resample(grid), stream)
+    control = with_seeds(control, len(model.fits(grid)), stream)
     scores = _resampled_scores(model, grid, control, stream.sample_kind, n_jobs)
     table: dict[str, Any] = {**grid, **summarise(scores)}
-    best = _best(np.array(table[metric]), model.complexity(grid), maximize, metric)
+    best = _best(
+        np.array(table[metric]),
+        np.lexsort([*model.complexity(grid), *grid.values()][::-1]),
+        maximize,
+        metric,
+    )
 
     assert control.seeds is not None
     stream.set_seed(int(control.seeds[-1][0]))
-    best_tune = {name: float(values[best]) for name, values in grid.items()}
+    best_tune = {name: values.tolist()[best] for name, values in grid.items()}
     ascending = np.lexsort(list(grid.values())[::-1])
     winner = dict(zip(METRICS, scores[:, best].T, strict=True))
     return TrainFit(
@@ -125,15 +131,15 @@ def _given_grid(tune_grid: Any, model: Method) -> Grid:
 
 
 def _distinct(grid: Grid) -> Grid:
-    rows = dict.fromkeys(zip(*grid.values(), strict=True))
-    return dict(zip(grid, np.array(list(rows), float).T, strict=True))
+    first = ~pd.DataFrame(grid).duplicated().to_numpy()
+    return {name: values[first] for name, values in grid.items()}
 
 
 def _resampled_scores(
     model: Method, grid: Grid, control: TrainControl, sample_kind: str, n_jobs: int
 ) -> np.ndarray:
     """The scores by resample, candidate and metric. As in R, a fit that fails leaves a gap."""
-    fits = model.fits_per_resample(grid)
+    fits = len(model.fits(grid))
     jobs = zip(
         rows_of(control.index), rows_of(control.index_out), control.seeds or (), strict=False
     )
@@ -147,7 +153,7 @@ def _resampled_scores(
     if failures:
         message = f"{len(failures)} of {len(outcomes)} resamples are left out: {failures[0]}"
         warnings.warn(message, stacklevel=4)
-    gap = np.full((len(model.complexity(grid)), len(METRICS)), NA_REAL)
+    gap = np.full((size_of(grid), len(METRICS)), NA_REAL)
     return np.array([gap if isinstance(outcome, InputError) else outcome for outcome in outcomes])
 
 
@@ -161,16 +167,15 @@ def _score(
 ) -> np.ndarray | InputError:
     streams = [RandomStream(seed, sample_kind) for seed in seeds.tolist()]
     try:
-        predictions = model.holdout_classes(rows, held_out, grid, streams)
+        predictions = model.holdout(rows, held_out, grid, streams, False).predictions
     except InputError as error:
         return error
     return holdout_scores(predictions, model.y.codes[held_out], len(model.y.categories))
 
 
-def _best(means: np.ndarray, complexity: np.ndarray, maximize: bool, metric: str) -> int:
+def _best(means: np.ndarray, simplest_first: np.ndarray, maximize: bool, metric: str) -> int:
     if np.isnan(means).all():
         raise InputError(
             f"No resample gives a value of {metric}; hold out rows of several classes."
         )
-    simplest_first = np.argsort(complexity, kind="stable")
     return int(simplest_first[np.nanargmax((means if maximize else -means)[simplest_first])])

@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 from parity.harness.bridge.to_r import Call
 from parity.port.base import make_names
 from parity.testing.calls import calls
+from parity.testing.calls.caret_methods import TUNABLES
 from parity.testing.calls.rpart import predictor_tables
 from parity.testing.strategies import labels, matrices
 
 _generators = st.integers(0, 2**32).map(np.random.default_rng)
-_methods = st.sampled_from(["rpart", "rf"])
+_methods = st.sampled_from(list(TUNABLES))
 _FORMULA = Call("stats::as.formula", "y ~ .")
 
 
@@ -86,51 +87,31 @@ def train_control_calls(draw: st.DrawFn, rows: int = 20) -> Call:
 
 
 @st.composite
-def _tables(draw: st.DrawFn, complete: bool) -> tuple[pd.DataFrame, pd.Categorical]:
+def _tables(
+    draw: st.DrawFn, complete: bool, classes: int = 4
+) -> tuple[pd.DataFrame, pd.Categorical]:
     """Predictors, and classes that have something to do with them."""
     generator, rows = draw(_generators), draw(st.integers(40, 150) | st.integers(12, 40))
     x = draw(predictor_tables(rows, draw(st.integers(2, 12))))
     finite = x.where(np.isfinite(x), 0.0)
     signal = finite.to_numpy() @ generator.normal(size=x.shape[1]) + generator.normal(0, 0.5, rows)
-    y = draw(labels(rows, max_classes=draw(st.sampled_from([2, 4])))).sort_values()
+    y = draw(labels(rows, max_classes=draw(st.sampled_from([2, classes])))).sort_values()
     return finite if complete else x, y[signal.argsort().argsort()]
-
-
-def _options(method: str, classes: int) -> dict[str, st.SearchStrategy[Any]]:
-    if method == "rpart":
-        cps = st.lists(st.sampled_from([0.02, 0, 0.001, 0.1, 0.25, 1]), min_size=1, max_size=4)
-        return {
-            "tuneGrid": cps.map(lambda values: pd.DataFrame({"cp": values})),
-            "control": calls("rpart::rpart.control", st.integers(2, 9), maxdepth=st.integers(1, 9)),
-            "parms": st.just({"split": "information"}),
-        }
-    mtrys = st.lists(st.integers(1, 5), min_size=1, max_size=3)
-    return {
-        "tuneGrid": mtrys.map(lambda values: pd.DataFrame({"mtry": values})),
-        "classwt": st.lists(st.sampled_from([1, 0.3, 5]), min_size=classes, max_size=classes),
-        "cutoff": st.lists(st.sampled_from([0.1, 0.25]), min_size=classes, max_size=classes),
-        "sampsize": st.integers(6, 12),
-        "nodesize": st.integers(1, 6),
-        "maxnodes": st.integers(2, 9),
-        "replace": st.booleans(),
-        "importance": st.booleans(),
-    }
 
 
 @st.composite
 def _fits(draw: st.DrawFn, formula: bool) -> tuple[Call, pd.DataFrame]:
     """A call to train, and its predictors."""
     method = draw(_methods)
-    x, y = draw(_tables(complete=formula or method == "rf"))
+    tunable = TUNABLES[method]
+    x, y = draw(tunable.tables or _tables(formula or not tunable.missing, tunable.classes))
     shared = {
         "metric": st.sampled_from(["Accuracy", "Kappa"]),
         "maximize": st.booleans(),
         "tuneLength": st.integers(1, 4),
     }
-    named = draw(st.fixed_dictionaries({}, optional=shared | _options(method, len(y.categories))))
+    named = draw(st.fixed_dictionaries({}, optional=shared)) | draw(tunable.options(x, y))
     named |= {"method": method, "trControl": draw(train_control_calls(len(y)))}
-    if method == "rf":
-        named["ntree"] = draw(st.integers(1, 8))
     if formula:
         x.columns = pd.Index(make_names(x.columns))
         return Call("caret::train", _FORMULA, x.assign(y=y), **named), x

@@ -25,6 +25,8 @@ _FIXED = {
     "indexFinal": None,
     "trim": False,
 }
+# For each method whose probabilities are not identical to R's, the rule that they meet.
+PROBABILITY_RULES: dict[str, str] = {}
 _FROM_DISTRIBUTIONS = ("AccuracyLower", "AccuracyUpper", "AccuracyPValue", "McnemarPValue")
 
 

@@ -4,6 +4,10 @@ from parity.port.caret.methods.forest import ForestMethod
 from parity.port.caret.methods.method import Grid, Method
 from parity.port.caret.methods.tree import TreeMethod
 
-METHODS: dict[str, type[Method]] = {method.name: method for method in (TreeMethod, ForestMethod)}
+_ALL: tuple[type[Method], ...] = (
+    TreeMethod,
+    ForestMethod,
+)
+METHODS = {method.name: method for method in _ALL}
 
 __all__ = ["METHODS", "Grid", "Method"]

@@ -1,7 +1,7 @@
 """caret's method "rf"."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,8 @@ import pandas as pd
 from parity.port.base.extended import extended_mean
 from parity.port.base.random import RandomState, RandomStream
 from parity.port.base.summary import evenly_spaced
-from parity.port.caret.methods.method import Grid, Method
+from parity.port.caret.methods.method import Candidate, Grid, Holdout, Method, Tuned
+from parity.port.caret.metrics import agreement
 from parity.port.errors import UnsupportedError
 from parity.port.random_forest import RandomForestFit, importance, random_forest
 from parity.port.random_forest.resampling import holdout_classes
@@ -33,30 +34,43 @@ class ForestMethod(Method):
     def grid(self, length: int, stream: RandomStream) -> Grid:
         return {"mtry": mtry_grid(self.x.shape[1], length)}
 
-    def complexity(self, grid: Grid) -> np.ndarray:
-        return grid["mtry"]
+    def random_grid(self, length: int, stream: RandomStream) -> Grid:
+        return {"mtry": stream.positions(self.x.shape[1], length, replace=True) + 1.0}
 
-    def fits_per_resample(self, grid: Grid) -> int:
-        return len(grid["mtry"])
+    def complexity(self, grid: Grid) -> Sequence[np.ndarray]:
+        return [grid["mtry"]]
 
-    def holdout_classes(
-        self, train: np.ndarray, test: np.ndarray, grid: Grid, streams: Sequence[RandomStream]
-    ) -> np.ndarray:
+    def holdout(
+        self,
+        train: np.ndarray,
+        test: np.ndarray,
+        grid: Grid,
+        streams: Sequence[RandomStream],
+        probabilities: bool,
+    ) -> Holdout:
+        if probabilities:
+            return super().holdout(train, test, grid, streams, probabilities)
         mtrys = grid["mtry"].tolist()
-        return holdout_classes(self.x, self.y, train, test, mtrys, streams, **self.options)
+        return Holdout(holdout_classes(self.x, self.y, train, test, mtrys, streams, **self.options))
 
-    def final_model(self, best: Mapping[str, float], stream: RandomStream) -> RandomForestFit:
+    def out_of_bag(self, candidate: Candidate, stream: RandomStream) -> dict[str, float]:
+        forest = self.final_model(candidate, stream)
+        counts = forest.confusion.to_numpy()[:, :-1]
+        _, kappa = agreement(np.trace(counts), counts.sum(1), counts.sum(0))
+        return {"Accuracy": 1 - forest.err_rate.iloc[-1, 0], "Kappa": kappa}
+
+    def final_model(self, best: Candidate, stream: RandomStream) -> RandomForestFit:
         return random_forest(self.x, self.y, mtry=best["mtry"], random_state=stream, **self.options)
 
     @staticmethod
-    def predict(
-        model: RandomForestFit, x: Any, probabilities: bool, random_state: RandomState
-    ) -> Any:
-        return model.predict(x, "prob" if probabilities else "response", random_state=random_state)
+    def predict(tuned: Tuned, x: Any, probabilities: bool, random_state: RandomState) -> Any:
+        kind = "prob" if probabilities else "response"
+        return tuned.model.predict(x, kind, random_state=random_state)
 
     @staticmethod
-    def importance(model: RandomForestFit) -> pd.DataFrame:
+    def importance(tuned: Tuned) -> pd.DataFrame:
         """The decrease in accuracy for each class if it was measured, or else in impurity."""
+        model = tuned.model
         table = importance(model)
         if model.importance_sd is None:
             return table.set_axis(["Overall"], axis=1)

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,9 +15,18 @@ from parity.port.base.matrix import NamedMatrix
 from parity.port.base.names import make_names
 from parity.port.base.random import RandomState, RandomStream
 from parity.port.base.summary import evenly_spaced
-from parity.port.caret.methods.method import Grid, Method
+from parity.port.caret.methods.method import (
+    Candidate,
+    Grid,
+    Holdout,
+    Method,
+    Outcome,
+    Tuned,
+    rows_at,
+)
 from parity.port.errors import InputError
-from parity.port.rpart import RpartFit, prune
+from parity.port.rpart import RpartFit, prune, rpart
+from parity.port.rpart.control import resolve_control
 from parity.port.rpart.frames import LEAF
 from parity.port.rpart.resampling import TreeGrower
 
@@ -31,39 +41,60 @@ class TreeMethod(Method):
     # R's train() accepts minsplit and the like outside `control`, but they have no effect.
     supported_options = ("control", "parms")
 
-    def __init__(self, x: NamedMatrix, y: pd.Categorical, options: Mapping[str, Any]) -> None:
+    def __init__(self, x: NamedMatrix, y: Outcome, options: Mapping[str, Any]) -> None:
         super().__init__(x, y, options)
         self._grower = TreeGrower(x, y, **options)
 
-    def grid(self, length: int, stream: RandomStream) -> Grid:
+    def _default_cps(self, stream: RandomStream) -> np.ndarray:
         # R grows this tree with the default options, whatever the others are grown with.
         tree = (TreeGrower(self.x, self.y) if self.options else self._grower).full_tree()
         stream.positions(len(tree.y))  # the groups of its cross-validation, which caret never reads
-        cps = tree.cptable["CP"].to_numpy()
+        return tree.cptable["CP"].to_numpy()
+
+    def grid(self, length: int, stream: RandomStream) -> Grid:
+        cps = self._default_cps(stream)
         enough = len(cps) >= length
         return {"cp": cps[:length] if enough else evenly_spaced(cps.min(), cps.max(), length)}
 
-    def complexity(self, grid: Grid) -> np.ndarray:
-        return -grid["cp"]
+    def random_grid(self, length: int, stream: RandomStream) -> Grid:
+        cps = self._default_cps(stream)
+        return {"cp": cps[stream.positions(len(cps), length, replace=True)]}
 
-    def fits_per_resample(self, grid: Grid) -> int:
-        return 1
+    def complexity(self, grid: Grid) -> Sequence[np.ndarray]:
+        return [-grid["cp"]]
 
-    def holdout_classes(
-        self, train: np.ndarray, test: np.ndarray, grid: Grid, streams: Sequence[RandomStream]
-    ) -> np.ndarray:
-        return self._grower.holdout_classes(train, test, grid["cp"])
+    def fits(self, grid: Grid) -> list[np.ndarray]:
+        return [np.arange(len(grid["cp"]))]
 
-    def final_model(self, best: Mapping[str, float], stream: RandomStream) -> RpartFit:
+    def holdout(
+        self,
+        train: np.ndarray,
+        test: np.ndarray,
+        grid: Grid,
+        streams: Sequence[RandomStream],
+        probabilities: bool,
+    ) -> Holdout:
+        cps = grid["cp"]
+        classes = self._grower.holdout_classes(train, test, cps)
+        if not probabilities:
+            return Holdout(classes)
+        control = replace(resolve_control(self.options.get("control"), {}), cp=cps.min(), xval=0)
+        parms, new = self.options.get("parms"), rows_at(self.x, test)
+        tree = rpart(rows_at(self.x, train), self.y[train], parms=parms, control=control)
+        trees = (prune(tree, cp) if cp > cps.min() else tree for cp in cps)
+        return Holdout(classes, np.array([tree.predict(new).to_numpy() for tree in trees]))
+
+    def final_model(self, best: Candidate, stream: RandomStream) -> RpartFit:
         return prune(self._grower.full_tree(), best["cp"])
 
     @staticmethod
-    def predict(model: RpartFit, x: Any, probabilities: bool, random_state: RandomState) -> Any:
-        return model.predict(x, type="prob" if probabilities else "class")
+    def predict(tuned: Tuned, x: Any, probabilities: bool, random_state: RandomState) -> Any:
+        return tuned.model.predict(x, type="prob" if probabilities else "class")
 
     @staticmethod
-    def importance(model: RpartFit) -> pd.DataFrame:
+    def importance(tuned: Tuned) -> pd.DataFrame:
         """Unlike rpart's own importance, this credits competitors and not surrogates."""
+        model = tuned.model
         if not _ever_split(model):
             raise InputError("The tree has no split, so no variable has an importance.")
         inner = model.frame[model.frame["var"] != LEAF]
