@@ -2,6 +2,7 @@
 
 from parity.port.quanteda.containers import Dfm, Tokens
 from parity.port.quanteda.counting import dfm, dfm_match
+from parity.port.quanteda.dictionaries import Dictionary, dictionary, phrase
 from parity.port.quanteda.ngrams import tokens_ngrams
 from parity.port.quanteda.selection import tokens_keep, tokens_remove, tokens_select
 from parity.port.quanteda.sizes import featnames, ndoc, nfeat
@@ -13,16 +14,19 @@ from parity.port.quanteda.weighting import dfm_tfidf, dfm_weight, docfreq
 
 __all__ = [
     "Dfm",
+    "Dictionary",
     "Tokens",
     "dfm",
     "dfm_match",
     "dfm_tfidf",
     "dfm_trim",
     "dfm_weight",
+    "dictionary",
     "docfreq",
     "featnames",
     "ndoc",
     "nfeat",
+    "phrase",
     "stopwords",
     "tokens",
     "tokens_keep",

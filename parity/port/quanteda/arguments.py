@@ -43,6 +43,14 @@ def as_integers(values: Any, name: str, low: int) -> list[int]:
     return [int(as_number(number, name, low, 2**31 - 1)) for number in numbers]
 
 
+def as_window(window: Any) -> tuple[int, int]:
+    """How many tokens before a match, and how many after."""
+    reach = as_integers(window, "window", 0)
+    if len(reach) > 2:
+        raise InputError("window must be one number, or two: before and after.")
+    return reach[0], reach[-1]
+
+
 def require_one_of(name: str, value: str, choices: Collection[str]) -> None:
     """Refuse a value that R's match.arg() does not know either."""
     if value not in choices:

@@ -2,65 +2,122 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, compress, count
+from operator import itemgetter
 
-import icu
 import numpy as np
 
-from parity.port.errors import UnsupportedError, require_choice
-from parity.port.quanteda.arguments import as_r_string
+from parity.port.errors import InputError, UnsupportedError
+from parity.port.quanteda.arguments import as_r_string, as_strings, require_one_of
+from parity.port.quanteda.dictionaries import Dictionary
+from parity.port.quanteda.regexes import search_each
 from parity.port.quanteda.unicode import change_each, lower, nfc
 
-_WILDCARD = re.compile("[*?]")
+Patterns = str | Iterable[str | Iterable[str]] | Dictionary
+"""One pattern, a list of them, or a dictionary. A list within the list is a phrase."""
+
 _READ_AS_REGEX = re.compile(r"[+()\[\]{}^$|\\]")
 
 
-def match_types(
-    strings: list[str], patterns: list[str], valuetype: str, case_insensitive: bool
+def as_sequences(pattern: Patterns, concatenator: str, name: str = "pattern") -> list[list[str]]:
+    """Each pattern as a sequence, with an element for each token that it matches."""
+    if isinstance(pattern, Dictionary):
+        return value_sequences(chain(*pattern.flattened().values()), concatenator)
+    if isinstance(pattern, Mapping):
+        raise InputError(f"{name} is a dict; pass it through dictionary() first.")
+    if isinstance(pattern, str) or not isinstance(pattern, Iterable):
+        return [as_strings(pattern, name)]
+    return [[item] if isinstance(item, str) else as_strings(item, name) for item in pattern]
+
+
+def value_sequences(values: Iterable[str], concatenator: str) -> list[list[str]]:
+    """A dictionary's values as sequences. One of several words also matches their compound."""
+    sequences = [value.split(" ") for value in values]
+    return sequences + [[concatenator.join(words)] for words in sequences if len(words) > 1]
+
+
+def match_features(
+    features: Sequence[str],
+    pattern: Patterns,
+    valuetype: str,
+    case_insensitive: bool,
+    concatenator: str,
 ) -> np.ndarray:
-    """Which of `strings` match a pattern as a whole. Only the pattern "" matches the pad."""
-    require_choice("valuetype", valuetype, ("glob", "fixed"))
+    """Which features match. A phrase of several words matches none."""
+    single = [words[0] for words in as_sequences(pattern, concatenator) if len(words) == 1]
+    return match_types(features, single, valuetype, case_insensitive)
 
-    def comparable(text: str) -> str:
-        return lower(nfc(text)) if case_insensitive else nfc(text)
 
-    patterns = [as_r_string(pattern, "pattern") for pattern in patterns]
-    keys = change_each(strings, comparable)
-    literals: set[str] = set()
-    by_wildcard: dict[tuple[str, bool, int], set[str]] = defaultdict(set)
+def match_types(
+    strings: Sequence[str], patterns: Sequence[str], valuetype: str, case_insensitive: bool
+) -> np.ndarray:
+    """Which of `strings` match any of the patterns."""
     matched = np.zeros(len(strings), bool)
-    for pattern, key in zip(patterns, change_each(patterns, comparable), strict=True):
-        wildcards = len(_WILDCARD.findall(key)) if valuetype == "glob" else 0
-        if not wildcards or key == "?":  # in R a lone ? is no wildcard
-            literals.add(key)
-        elif wildcards == 1 and key[-1] in "*?":
-            by_wildcard[key[-1], True, len(key) - 1].add(key[:-1])
-        elif wildcards == 1 and key[0] in "*?":
-            by_wildcard[key[0], False, len(key) - 1].add(key[1:])
-        else:
-            matched |= _match_glob(strings, nfc(pattern), case_insensitive)
-    matched |= _flags(map(literals.__contains__, keys))
-    for (wildcard, at_start, size), affixes in by_wildcard.items():
-        part = slice(size) if at_start else slice(-size, None)
-        matched |= _flags(
-            key[part] in affixes and (wildcard == "*" or len(key) == size + 1) for key in keys
-        )
-    matched[0] = "" in literals
+    matched[list(chain(*match_each(strings, patterns, valuetype, case_insensitive)))] = True
     return matched
 
 
-def _match_glob(strings: list[str], glob: str, case_insensitive: bool) -> np.ndarray:
+def match_each(
+    strings: Sequence[str], patterns: Sequence[str], valuetype: str, case_insensitive: bool
+) -> list[list[int]]:
+    """For each pattern, the positions of the strings that match. Only "" matches the pad, ""."""
+    require_one_of("valuetype", valuetype, ("glob", "regex", "fixed"))
+    patterns = change_each([as_r_string(pattern, "pattern") for pattern in patterns], nfc)
+    if not patterns:
+        return []
+    index = _Index(change_each(strings, nfc), case_insensitive)
+    found = [
+        index.ask(pattern, key, valuetype)
+        for pattern, key in zip(patterns, index.keys_of(patterns), strict=True)
+    ]
+    index.answer()
+    return found
+
+
+class _Index:
+    """Gathers patterns by shape, so that all those of one shape take one pass over the types."""
+
+    def __init__(self, strings: list[str], case_insensitive: bool) -> None:
+        self._strings = strings
+        self._case_insensitive = case_insensitive
+        self._literals: dict[str, list[int]] = defaultdict(list)
+        self._affixes: dict[tuple[str, bool, int], dict[str, list[int]]] = defaultdict(dict)
+
+    def keys_of(self, strings: list[str]) -> list[str]:
+        return change_each(strings, lower) if self._case_insensitive else strings
+
+    def ask(self, pattern: str, key: str, valuetype: str) -> list[int]:
+        """The list that holds this pattern's matches once `answer` has run."""
+        if valuetype == "regex" and pattern:
+            return search_each(pattern, self._strings, self._case_insensitive)
+        wildcards = key.count("*") + key.count("?") if valuetype == "glob" else 0
+        if not wildcards or key == "?":  # in R a lone ? is no wildcard
+            return self._literals[key]
+        if wildcards == 1 and key[-1] in "*?":
+            return self._affixes[key[-1], True, len(key) - 1].setdefault(key[:-1], [])
+        if wildcards == 1 and key[0] in "*?":
+            return self._affixes[key[0], False, len(key) - 1].setdefault(key[1:], [])
+        return search_each(_as_regex(pattern), self._strings, self._case_insensitive)
+
+    def answer(self) -> None:
+        if not self._literals and not self._affixes:
+            return
+        keys = self.keys_of(self._strings)
+        for at in compress(count(), map(self._literals.__contains__, keys)):
+            self._literals[keys[at]].append(at)
+        for (wildcard, at_start, size), affixes in self._affixes.items():
+            part = itemgetter(slice(size) if at_start else slice(-size, None))
+            for at in compress(count(), map(affixes.__contains__, map(part, keys))):
+                if keys[at] and (wildcard == "*" or len(keys[at]) == size + 1):
+                    affixes[part(keys[at])].append(at)
+
+
+def _as_regex(glob: str) -> str:
     """R hands these to ICU's regular expressions, which fold case rather than lower it."""
     if found := _READ_AS_REGEX.search(glob):
         raise UnsupportedError(
             f"pattern {glob!r} is not supported: with an inner or a second wildcard, R may read "
             f"{found[0]!r} as part of a regular expression. Write ? in its place."
         )
-    expression = glob.replace(".", r"\.").replace("?", ".").replace("*", ".*")
-    flags = icu.URegexpFlag.CASE_INSENSITIVE if case_insensitive else 0
-    matcher = icu.RegexMatcher(f"^{expression}$", flags)
-    return _flags(matcher.reset(text).find() for text in change_each(strings, nfc))
-
-
-def _flags(values: Iterable[bool]) -> np.ndarray:
-    return np.fromiter(values, bool)
+    return "^" + glob.replace(".", r"\.").replace("?", ".").replace("*", ".*") + "$"

@@ -1,31 +1,28 @@
 """Keeping or removing the tokens that match a pattern."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from parity.port.errors import InputError, UnsupportedError
 from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import (
-    as_integers,
     as_number,
-    as_strings,
+    as_window,
     refuse_given,
     require_kind,
     require_one_of,
 )
 from parity.port.quanteda.coded import PAD, offsets_of
 from parity.port.quanteda.containers import Tokens
-from parity.port.quanteda.patterns import match_types
-
-Patterns = str | Iterable[str] | None
+from parity.port.quanteda.patterns import Patterns, as_sequences, match_types
+from parity.port.quanteda.sequences import covered, find_sequences
 
 
 @checks_flags
 def tokens_select(
     x: Tokens,
-    pattern: Patterns = None,
+    pattern: Patterns | None = None,
     selection: str = "keep",
     valuetype: str = "glob",
     case_insensitive: bool = True,
@@ -37,47 +34,51 @@ def tokens_select(
     endpos: None = None,
     apply_if: None = None,
 ) -> Tokens:
-    """Keep or remove the tokens that match any pattern as a whole.
+    """Keep or remove the tokens that match any pattern, phrase or value of a dictionary.
 
-    In a glob, ``*`` is any run of characters and ``?`` is one. `window` widens each match by that
-    many tokens, or by a pair (before, after). Tokens shorter than `min_nchar` or longer than
+    A "glob" or "fixed" pattern matches a whole token, and a "regex", in ICU's syntax, any part of
+    one. In a glob, ``*`` is any run of characters and ``?`` is one. `window` widens each match by
+    that many tokens, or by a pair (before, after). Tokens shorter than `min_nchar` or longer than
     `max_nchar` count against both selections. `padding` leaves "" in place of what goes.
     """
     require_kind(x, Tokens)
     require_one_of("selection", selection, ("keep", "remove"))
     refuse_given(startpos=startpos, endpos=endpos, apply_if=apply_if)
-    if isinstance(pattern, Mapping):
-        raise UnsupportedError("A dictionary as pattern is not supported; pass its words.")
-    reach = as_integers(window, "window", 0)
-    if len(reach) > 2:
-        raise InputError("window must be one number, or two: before and after.")
+    reach = as_window(window)
     keep, strings = selection == "keep", x.coded.strings
-    patterns = [] if pattern is None else as_strings(pattern, "pattern")
-    matched = match_types(strings, patterns, valuetype, case_insensitive)
+    sequences = [] if pattern is None else as_sequences(pattern, x.concatenator)
+    single = [words[0] for words in sequences if len(words) == 1]
+    matched = match_types(strings, single, valuetype, case_insensitive)
     if pattern is None:
         matched[PAD + 1 :] = keep
-    if min_nchar is not None or max_nchar is not None:
-        misfit = _misfits(strings, min_nchar, max_nchar)
-        matched = matched & ~misfit if keep else matched | misfit
-    chosen = matched[x.coded.codes]
+    misfit = _misfits(strings, min_nchar, max_nchar)
+    chosen = (matched & ~misfit if keep else matched | misfit)[x.coded.codes]
+    if phrases := [words for words in sequences if len(words) > 1]:
+        found = find_sequences(x.coded, phrases, valuetype, case_insensitive)
+        if keep and misfit.any():
+            misfits_before = offsets_of(misfit[x.coded.codes])
+            found = found[misfits_before[found.starts] == misfits_before[found.stops]]
+        chosen |= covered(found.starts, found.stops, len(chosen))
     if any(reach):
-        chosen = _widened(chosen, x.coded.offsets, reach[0], reach[-1])
+        chosen = _widened(chosen, x.coded.offsets, *reach)
     return x.recoded(x.coded.without(~chosen if keep else chosen, padding).compacted())
 
 
-def tokens_keep(x: Tokens, pattern: Patterns = None, *args: Any, **options: Any) -> Tokens:
+def tokens_keep(x: Tokens, pattern: Patterns | None = None, *args: Any, **options: Any) -> Tokens:
     """`tokens_select`, which takes the other arguments, keeping what matches."""
     return tokens_select(x, pattern, "keep", *args, **options)
 
 
-def tokens_remove(x: Tokens, pattern: Patterns = None, *args: Any, **options: Any) -> Tokens:
+def tokens_remove(x: Tokens, pattern: Patterns | None = None, *args: Any, **options: Any) -> Tokens:
     """`tokens_select`, which takes the other arguments, removing what matches."""
     return tokens_select(x, pattern, "remove", *args, **options)
 
 
 def _misfits(strings: list[str], min_nchar: int | None, max_nchar: int | None) -> np.ndarray:
-    lengths = np.fromiter(map(len, strings), np.int64, len(strings))
     misfit = np.zeros(len(strings), bool)
+    if min_nchar is None and max_nchar is None:
+        return misfit
+    lengths = np.fromiter(map(len, strings), np.int64, len(strings))
     if min_nchar is not None:
         misfit |= lengths < int(as_number(min_nchar, "min_nchar", 0, 2**31 - 1))
     if max_nchar is not None:

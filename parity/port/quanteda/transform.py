@@ -4,12 +4,10 @@ import re
 from dataclasses import replace
 from functools import cache
 
-import Stemmer
-
-from parity.port.errors import UnsupportedError, require_choice
 from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import require_kind
 from parity.port.quanteda.containers import Tokens
+from parity.port.quanteda.stemming import stem_types
 from parity.port.quanteda.unicode import change_each, char_class, lower
 
 
@@ -30,15 +28,8 @@ def tokens_tolower(x: Tokens, keep_acronyms: bool = False) -> Tokens:
 def tokens_wordstem(x: Tokens, language: str = "english") -> Tokens:
     """Stem every token as it stands, or each part of an n-gram, with Snowball 2's stemmer."""
     require_kind(x, Tokens)
-    require_choice("language", language, ("english", "en", "eng"))
-    stem = Stemmer.Stemmer("english", 0).stemWords  # no cache: every type comes once
-    if x.ngram == (1,):
-        return replace(x, coded=x.coded.renamed(stem(x.coded.strings)))
-    glue = x.concatenator
-    if not glue:
-        raise UnsupportedError("N-grams with concatenator='' cannot be stemmed; stem them first.")
-    stems = [glue.join(stem(string.split(glue))) for string in x.coded.strings]
-    return replace(x, coded=x.coded.renamed(stems))
+    glue = None if x.ngram == (1,) else x.concatenator
+    return replace(x, coded=x.coded.renamed(stem_types(x.coded.strings, language, glue)))
 
 
 @cache

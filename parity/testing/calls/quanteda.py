@@ -8,21 +8,8 @@ from hypothesis import strategies as st
 
 from parity.harness.bridge.to_r import Call
 from parity.testing.calls import calls
-from parity.testing.strategies import documents
+from parity.testing.calls.quanteda_tokens import WORDS, Calls, some_tokens, tokens_ngrams_calls
 
-Calls = st.SearchStrategy[Call]
-
-# Pieces that, run together, come close to being URLs, addresses, tags, numbers and elisions.
-SPLINTERS = (
-    *"abZ17_-+.,;:/?#@='’ \n$€ſé٣אアก",
-    *["www.", "WWW.", "http://", "https://", "ab://", ".co", ".com", "a@b", "#a", "@a", "—"],
-    *["l'", "Qu’", "jusqu'", "\u0301", "\u20dd", "\u200d", "\ufe0f", "\ufeff", "\uff9e", "\u1000"],
-    *["\u3000", "\u202f", "🏻", "😀", "\r"],
-)
-_WORDS = (
-    *["a", "A", "b", "ab", "Ab", "abc", "a_b", "b.c", "the", "UK", "B2", "running", "dogs_"],
-    *["straße", "STRASSE", "É", "日本", "#tag", "!", "?", "*", "12"],
-)
 _flag = st.booleans()
 _base = st.sampled_from([10, 2, 3, np.e, 0.5])
 _term_schemes = st.sampled_from(
@@ -30,37 +17,11 @@ _term_schemes = st.sampled_from(
 )
 _document_schemes = st.sampled_from(["count", "inverse", "inversemax", "inverseprob", "unary"])
 _adjustments = dict.fromkeys(("smoothing", "k", "threshold"), st.sampled_from([0, 0.5, 1, 2]))
-_concatenators = st.sampled_from(["_", " ", "+", "·", "__"])
-
-
-def splintered_texts() -> st.SearchStrategy[str]:
-    """Texts at the edges of the tokenizers' rules."""
-    return st.lists(st.sampled_from(SPLINTERS), max_size=25).map("".join)
-
-
-def _repetitive_texts() -> st.SearchStrategy[str]:
-    return st.lists(st.sampled_from(_WORDS), max_size=14).map(" ".join)
-
-
-def _texts() -> st.SearchStrategy[Any]:
-    text = documents() | splintered_texts() | _repetitive_texts()
-    named = st.dictionaries(st.sampled_from(_WORDS), text, min_size=1)
-    return st.lists(text | st.none(), min_size=1) | st.lists(text) | named.map(pd.Series)
-
-
-def _tokens() -> Calls:
-    texts = _texts() | st.lists(_repetitive_texts(), min_size=2)
-    padded = st.builds(
-        Call, st.just("quanteda::tokens"), texts, remove_punct=st.just(True), padding=_flag
-    )
-    return padded | calls(
-        "quanteda::tokens", texts, remove_separators=_flag, concatenator=_concatenators
-    )
 
 
 def _counts() -> Calls:
     """Some have features that no document holds."""
-    counts = calls("quanteda::dfm", _tokens(), tolower=_flag)
+    counts = calls("quanteda::dfm", some_tokens(), tolower=_flag)
     return counts | calls("quanteda::dfm_match", counts, _features())
 
 
@@ -70,86 +31,11 @@ def _dfms() -> Calls:
 
 
 def _features() -> st.SearchStrategy[list[str]]:
-    return st.lists(st.sampled_from([*_WORDS, "", "absent"]), max_size=12)
-
-
-def _matching() -> dict[str, st.SearchStrategy[Any]]:
-    return {
-        "valuetype": st.sampled_from(["glob", "fixed"]),
-        "case_insensitive": _flag,
-        "padding": _flag,
-        "window": st.integers(0, 2) | st.lists(st.integers(0, 3), min_size=2, max_size=2),
-        "min_nchar": st.integers(0, 3),
-        "max_nchar": st.integers(0, 6),
-    }
-
-
-def _patterns() -> st.SearchStrategy[Any]:
-    pieces = st.sampled_from([*"**??abAB. ßé#_", "tra", "SS", "e\u0301", "日"])
-    pattern = st.lists(pieces, max_size=4).map("".join) | st.sampled_from(_WORDS)
-    return st.lists(pattern, max_size=5) | st.just(Call("quanteda::stopwords")) | st.none()
-
-
-def tokens_calls() -> Calls:
-    switches = ["remove_punct", "remove_symbols", "remove_numbers", "remove_url"]
-    switches += ["remove_separators", "split_hyphens", "normalize", "padding"]
-    shared = {**dict.fromkeys(switches, _flag), "concatenator": _concatenators}
-    newer, older = st.sampled_from(["word", "word4"]), st.sampled_from(["word3", "word2"])
-    return st.one_of(
-        calls(
-            "quanteda::tokens",
-            _texts(),
-            what=newer,
-            split_tags=_flag,
-            split_elisions=_flag,
-            **shared,
-        ),
-        calls("quanteda::tokens", _texts(), older, split_tags=_flag, **shared),
-        calls("quanteda::tokens", _tokens(), **shared),
-    )
-
-
-def tokens_tolower_calls() -> Calls:
-    return calls("quanteda::tokens_tolower", _tokens(), keep_acronyms=_flag)
-
-
-def tokens_select_calls() -> Calls:
-    selection = st.sampled_from(["keep", "remove"])
-    return calls(
-        "quanteda::tokens_select", _tokens(), _patterns(), selection=selection, **_matching()
-    )
-
-
-def tokens_keep_calls() -> Calls:
-    return calls("quanteda::tokens_keep", _tokens(), _patterns(), **_matching())
-
-
-def tokens_remove_calls() -> Calls:
-    return calls("quanteda::tokens_remove", _tokens(), _patterns(), **_matching())
-
-
-def tokens_wordstem_calls() -> Calls:
-    language = st.sampled_from(["english", "en", "eng"])
-    return calls("quanteda::tokens_wordstem", _tokens() | tokens_ngrams_calls(), language=language)
-
-
-def tokens_ngrams_calls() -> Calls:
-    return calls(
-        "quanteda::tokens_ngrams",
-        _tokens(),
-        n=st.lists(st.integers(1, 4), min_size=1, max_size=3),
-        skip=st.lists(st.integers(0, 3), min_size=1, max_size=3),
-        concatenator=_concatenators,
-    )
-
-
-def stopwords_calls() -> Calls:
-    language = st.sampled_from(["en", "english"])
-    return calls("quanteda::stopwords", language=language, source=st.just("snowball"))
+    return st.lists(st.sampled_from([*WORDS, "", "absent"]), max_size=12)
 
 
 def dfm_calls() -> Calls:
-    tokens = _tokens() | tokens_ngrams_calls()
+    tokens = some_tokens() | tokens_ngrams_calls()
     return calls("quanteda::dfm", tokens, tolower=_flag, remove_padding=_flag)
 
 
@@ -174,7 +60,7 @@ def dfm_trim_calls(draw: st.DrawFn) -> Call:
 
 
 def dfm_weight_calls() -> Calls:
-    weights = st.dictionaries(st.sampled_from(_WORDS), st.floats(-9, 9), min_size=1).map(pd.Series)
+    weights = st.dictionaries(st.sampled_from(WORDS), st.floats(-9, 9), min_size=1).map(pd.Series)
     by_name = st.builds(
         Call, st.just("quanteda::dfm_weight"), _dfms(), weights=weights, force=_flag
     )
@@ -212,4 +98,4 @@ def nfeat_calls() -> Calls:
 
 
 def ndoc_calls() -> Calls:
-    return calls("quanteda::ndoc", _dfms() | _tokens())
+    return calls("quanteda::ndoc", _dfms() | some_tokens())

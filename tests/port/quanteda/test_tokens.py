@@ -10,7 +10,7 @@ from parity.harness.bridge.to_r import Call
 from parity.harness.compare import compare
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.quanteda import chunks, tokenizer, tokens
-from parity.testing.calls.quanteda import SPLINTERS
+from parity.testing.calls.quanteda_tokens import SPLINTERS
 from parity.testing.twins import assert_twins_agree
 
 CLEAN = dict.fromkeys(["remove_punct", "remove_numbers", "remove_symbols", "split_hyphens"], True)
