@@ -1,6 +1,6 @@
 """quanteda: texts to tokens, and tokens to a weighted document-feature matrix."""
 
-from parity.port.quanteda.containers import Dfm, Tokens
+from parity.port.quanteda.containers import Corpus, Dfm, Tokens
 from parity.port.quanteda.counting import dfm, dfm_match
 from parity.port.quanteda.dictionaries import Dictionary, dictionary, phrase
 from parity.port.quanteda.ngrams import tokens_ngrams
@@ -13,6 +13,7 @@ from parity.port.quanteda.trim import dfm_trim
 from parity.port.quanteda.weighting import dfm_tfidf, dfm_weight, docfreq
 
 __all__ = [
+    "Corpus",
     "Dfm",
     "Dictionary",
     "Tokens",

@@ -1,4 +1,4 @@
-"""The two results: tokens, and a document-feature matrix."""
+"""The three results: a corpus, tokens, and a document-feature matrix."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -11,11 +11,40 @@ from scipy import sparse
 from parity.port.errors import InputError
 from parity.port.quanteda.arguments import as_strings
 from parity.port.quanteda.coded import Coded, take
-from parity.port.quanteda.printing import format_dfm, format_tokens
+from parity.port.quanteda.documents import Axis, Documents
+from parity.port.quanteda.printing import format_corpus, format_dfm, format_tokens
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tokens:
+class Corpus(Documents):
+    """Texts with their names and variables.
+
+    ``x[0]`` and ``x["text1"]`` give one text, like R's ``[[``. A slice, a mask or a list of
+    positions or names gives those documents as a `Corpus`, like R's ``[``.
+    """
+
+    texts: list[str]
+    documents: list[str]
+
+    def __len__(self) -> int:
+        return len(self.documents)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.texts)
+
+    def __getitem__(self, key: Any) -> Any:
+        positions = self._rows.positions(key)
+        return self.texts[positions[0]] if _is_one(key) else self.taken(positions)
+
+    def _content_taken(self, positions: np.ndarray) -> "Corpus":
+        return replace(self, texts=take(self.texts, positions))
+
+    def __repr__(self) -> str:
+        return format_corpus(self.documents, self.texts, self.docvars)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tokens(Documents):
     """Tokenized documents. A pad, left in place of a removed token, is "".
 
     ``x[0]`` and ``x["text1"]`` give one document's tokens, like R's ``[[``. A slice, a mask or a
@@ -51,31 +80,23 @@ class Tokens:
         return map(self.coded.decode, range(len(self)))
 
     def __getitem__(self, key: Any) -> Any:
-        if isinstance(key, str | int | np.integer):
-            return self.coded.decode(self._position(key))
-        if isinstance(key, slice) or np.asarray(key).dtype == bool:
-            positions = np.arange(len(self))[key]
-        else:
-            positions = np.array([self._position(one) for one in key], np.int64)
-        if len(np.unique(positions)) < len(positions):
-            raise InputError("A document can be chosen only once: its name must stay unique.")
-        chosen = self.coded.taken(positions).compacted()
-        return replace(self.recoded(chosen), documents=take(self.documents, positions))
+        positions = self._rows.positions(key)
+        return self.coded.decode(positions[0]) if _is_one(key) else self.taken(positions)
 
-    def _position(self, key: Any) -> int:
-        return self._positions[key] if isinstance(key, str) else range(len(self))[key]
-
-    @cached_property
-    def _positions(self) -> dict[str, int]:
-        return {name: position for position, name in enumerate(self.documents)}
+    def _content_taken(self, positions: np.ndarray) -> "Tokens":
+        return self.recoded(self.coded.taken(positions).compacted())
 
     def __repr__(self) -> str:
-        return format_tokens(self.documents, self)
+        return format_tokens(self.documents, self, self.docvars)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Dfm:
-    """A sparse matrix with a row for each document and a column for each feature."""
+class Dfm(Documents):
+    """A sparse matrix with a row for each document and a column for each feature.
+
+    ``x[rows]``, ``x[rows, columns]`` and ``x[:, columns]`` give a `Dfm`. Each is a slice, a mask,
+    or one or more positions or names.
+    """
 
     matrix: sparse.csc_array
     documents: list[str]
@@ -84,6 +105,8 @@ class Dfm:
     """The term weighting that has been applied."""
     scheme_df: str = "unary"
     """The document-frequency weighting that has been applied."""
+    concatenator: str = "_"
+    ngram: tuple[int, ...] = (1,)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -98,5 +121,36 @@ class Dfm:
             )
         return replace(self, features=features)
 
+    def columns_taken(self, positions: np.ndarray) -> "Dfm":
+        """The features at these positions."""
+        features = take(self.features, positions)
+        return replace(self, matrix=self.matrix[:, positions], features=features)
+
+    __iter__ = None  # or Python would iterate by indexing
+
+    def __getitem__(self, key: Any) -> "Dfm":
+        if isinstance(key, tuple) and len(key) > 2:
+            raise InputError("A dfm has rows and columns only; put several positions in a list.")
+        rows, columns, *_ = (*key, ..., ...) if isinstance(key, tuple) else (key, ...)
+        chosen = self if _is_all(columns) else self.columns_taken(self._columns.positions(columns))
+        return chosen if _is_all(rows) else chosen.taken(self._rows.positions(rows))
+
+    def _content_taken(self, positions: np.ndarray) -> "Dfm":
+        if np.all(positions[1:] > positions[:-1]):
+            return replace(self, matrix=self.matrix[positions])
+        return replace(self, matrix=self.matrix.tocsr()[positions].tocsc())  # which sorts the rows
+
+    @cached_property
+    def _columns(self) -> Axis:
+        return Axis(self.features, "feature")
+
     def __repr__(self) -> str:
-        return format_dfm(self.matrix, self.documents, self.features)
+        return format_dfm(self.matrix, self.documents, self.features, self.docvars)
+
+
+def _is_one(key: Any) -> bool:
+    return isinstance(key, str | int | np.integer) and not isinstance(key, bool)
+
+
+def _is_all(key: Any) -> bool:
+    return key is ... or (isinstance(key, slice) and key == slice(None))

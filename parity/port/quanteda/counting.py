@@ -38,7 +38,13 @@ def dfm(x: Tokens, tolower: bool = True, remove_padding: bool = False) -> Dfm:
         counts.indptr[first:] - start,
     )
     matrix = sparse.csc_array(parts, (shape[0], shape[1] - first))
-    return Dfm(matrix, x.documents, strings[first:])
+    return Dfm(
+        matrix,
+        features=strings[first:],
+        concatenator=x.concatenator,
+        ngram=x.ngram,
+        **x.documents_and_variables,
+    )
 
 
 def dfm_match(x: Dfm, features: str | Iterable[str]) -> Dfm:

@@ -3,17 +3,29 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from parity.port.base.formatting import LINE_WIDTH, format_numbers, pad, table_lines, text_width
 
-_SHOWN_DOCUMENTS, _SHOWN_TOKENS, _SHOWN_FEATURES = 6, 12, 10
+_SHOWN_DOCUMENTS, _SHOWN_TOKENS, _SHOWN_FEATURES, _SHOWN_CHARACTERS = 6, 12, 10, 60
 _ESCAPES = {"\a": r"\a", "\b": r"\b", "\t": r"\t", "\n": r"\n", "\v": r"\v", "\f": r"\f"}
 _ESCAPES |= {"\r": r"\r", "\\": r"\\"}
 
 
-def format_tokens(names: Sequence[str], documents: Iterable[list[str]]) -> str:
-    lines = [f"Tokens consisting of {_counted(len(names), 'document')}."]
+def format_corpus(names: Sequence[str], texts: Sequence[str], docvars: pd.DataFrame | None) -> str:
+    lines = [_heading("Corpus", names, docvars)]
+    for name, text in zip(names[:_SHOWN_DOCUMENTS], texts, strict=False):
+        line = " ".join(f"[{text}]".split())[1:-1]
+        more = "..." * (len(line) > _SHOWN_CHARACTERS)
+        lines += [f"{name} :", f'"{line[:_SHOWN_CHARACTERS]}{more}"', ""]
+    return "\n".join(lines + _left_out(len(names), 0))
+
+
+def format_tokens(
+    names: Sequence[str], documents: Iterable[list[str]], docvars: pd.DataFrame | None
+) -> str:
+    lines = [_heading("Tokens", names, docvars)]
     for name, tokens in zip(names[:_SHOWN_DOCUMENTS], documents, strict=False):
         lines += [f"{name} :", *_vector_lines(tokens[:_SHOWN_TOKENS])]
         if len(tokens) > _SHOWN_TOKENS:
@@ -22,15 +34,29 @@ def format_tokens(names: Sequence[str], documents: Iterable[list[str]]) -> str:
     return "\n".join(lines + _left_out(len(names), 0))
 
 
-def format_dfm(matrix: sparse.csc_array, documents: Sequence[str], features: Sequence[str]) -> str:
+def format_dfm(
+    matrix: sparse.csc_array,
+    documents: Sequence[str],
+    features: Sequence[str],
+    docvars: pd.DataFrame | None,
+) -> str:
     cells = len(documents) * len(features)
     size = f"{_counted(len(documents), 'document')}, {_counted(len(features), 'feature')}"
     sparsity = _percent(1 - matrix.nnz / cells if cells else 0)
-    lines = [f"Document-feature matrix of: {size} ({sparsity} sparse) and 0 docvars."]
+    lines = [f"Document-feature matrix of: {size} ({sparsity} sparse) and {_variables(docvars)}."]
     if cells:
         corner = matrix[:, :_SHOWN_FEATURES][:_SHOWN_DOCUMENTS].toarray()
         lines += _corner_lines(corner, documents[:_SHOWN_DOCUMENTS], features[:_SHOWN_FEATURES])
     return "\n".join(lines + _left_out(len(documents), len(features)))
+
+
+def _heading(kind: str, names: Sequence[str], docvars: pd.DataFrame | None) -> str:
+    variables = "" if docvars is None else f" and {_variables(docvars)}"
+    return f"{kind} consisting of {_counted(len(names), 'document')}{variables}."
+
+
+def _variables(docvars: pd.DataFrame | None) -> str:
+    return _counted(0 if docvars is None else docvars.shape[1], "docvar")
 
 
 def _counted(number: int, noun: str) -> str:
