@@ -105,7 +105,7 @@ WORKFLOWS = {
         full_warning="On 5,500 messages, allow about half a CPU-hour.",
         r_packages=("naivebayes=1.0.0", "SparseM=1.84_2", "xgboost=3.2.0"),
         extra="zoo",
-        modules=("sklearn", "xgboost"),
+        modules=("xgboost",),
         smallest_class=5,  # one to hold out, and two in the training rows of every fold
         fewest_words=2,
     ),
