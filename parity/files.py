@@ -13,6 +13,8 @@ def written_atomically(path: Path) -> Iterator[BinaryIO]:
     try:
         with partial.open("wb") as file:
             yield file
+            file.flush()
+            os.fsync(file.fileno())  # some file systems tell of a full disk only now
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

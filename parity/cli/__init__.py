@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from parity.cli.common import Out, Params, R, Redact, RPackages, Timeout, reporting, session
+from parity.cli.interrupts import stop_promptly
 from parity.errors import InputError
 from parity.workflows import BUNDLED_CORPUS, WORKFLOWS
 
@@ -164,6 +165,7 @@ def doctor() -> None:
 
 def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    stop_promptly()
     try:
         app()
     except Exception:  # Python would exit with status 1, which here means `different`

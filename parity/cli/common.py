@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from parity.cli.discretion import discreet, without_messages
+from parity.compiling import telling_of_compilation
 from parity.errors import InputError, ParityError
 from parity.harness.options import Options
 from parity.printable import printable
@@ -58,7 +59,7 @@ def session(
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files are removed
     try:
-        with progress() as (say, show):
+        with progress() as (say, show), telling_of_compilation(say):
             yield Options(
                 _parsed(params or []), r, tuple(packages or ()), timeout, say=say, show=show
             )

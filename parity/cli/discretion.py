@@ -16,6 +16,7 @@ _PROGRESS = re.compile(
     r"R, line \d+ of \d+"
     r"|Python( again, without checkpoints)?, (replaying )?line \d+"
     r"|Shrinking line \d+"
+    r"|Compiling the kernels of [a-z0-9_]+"
     r"|First use: looking up R and its packages on conda-forge\."
     r"|Downloading \d+ packages \(\d+ MB\)"
 )

@@ -1,5 +1,6 @@
 """Reports. Each renders a `Result` and computes nothing."""
 
+from contextlib import ExitStack
 from pathlib import Path
 
 from parity.files import written_atomically
@@ -22,6 +23,8 @@ def clear_reports(folder: Path) -> None:
 
 def write_reports(result: Result, folder: Path) -> None:
     result = abridge(result)
-    for name, render in RENDERERS.items():
-        with written_atomically(folder / name) as file:
+    with ExitStack() as stack:  # none takes its name until all are written
+        for name, render in RENDERERS.items():
+            file = stack.enter_context(written_atomically(folder / name))
             file.write(render(result).encode("utf-8", "backslashreplace"))
+            file.flush()

@@ -1,6 +1,7 @@
 """Nothing that ends early, hangs or holds nothing may pass, or leave a process behind."""
 
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -119,3 +120,44 @@ def test_stopping_the_command_stops_r_and_leaves_no_report(tmp_path, survivors, 
     assert process.returncode not in (0, 1)
     assert survivors() == []
     assert not (out / "report.json").exists()
+
+
+def test_ctrl_c_stops_a_command_inside_compiled_code():
+    program = """
+import numba, parity.cli
+
+@numba.njit("i8(i8)", nogil=True)
+def forever(n):
+    while n != 0:
+        n = n * n | 1
+    return n
+
+parity.cli.app = lambda: print("under way", flush=True) or forever(3)
+parity.cli.main()
+"""
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as process:
+        try:
+            process.stdout.readline()
+            time.sleep(0.2)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(timeout=60) in (130, -signal.SIGINT)
+        finally:
+            process.kill()
+
+
+def test_a_full_disk_leaves_no_report_and_the_next_run_recovers(tmp_path, recording):
+    (tmp_path / "a.py").write_text("x = 1\n")
+    command = [sys.executable, "-B", "-m", "parity", "check", recording, "a.py"]
+
+    def with_room_for_all_but_the_page():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000))
+
+    options = {"cwd": tmp_path, "capture_output": True, "text": True}
+    assert subprocess.run(command, **options).returncode == 0
+    full = subprocess.run(command, preexec_fn=with_room_for_all_but_the_page, **options)
+    assert (full.returncode, full.stderr.splitlines()[-1]) == (
+        2,
+        "parity: [Errno 27] File too large",
+    )
+    assert [file.name for file in (tmp_path / "parity-report").iterdir()] == ["python.log"]
+    assert subprocess.run(command, **options).returncode == 0

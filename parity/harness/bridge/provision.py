@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import os
 import re
+import shlex
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -76,11 +77,6 @@ def provision(pins: Sequence[str] = PINS, say: Callable[[str], None] = lambda _:
     prefix = prefix_for(pins)
     if is_installed(prefix):
         return prefix
-    if " " in str(prefix):
-        raise RUnavailableError(
-            f"R cannot start from a path with a space ({prefix}). "
-            "Set PARITY_CACHE to a folder without one."
-        )
     prefix.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{prefix}.lock"):
         if not is_installed(prefix):
@@ -90,8 +86,9 @@ def provision(pins: Sequence[str] = PINS, say: Callable[[str], None] = lambda _:
             except Exception as error:  # py-rattler's errors share no narrower base
                 reason = " ".join(str(error).split())[:300]
                 raise RUnavailableError(
-                    f"Could not install R from conda-forge ({reason}). Check the network; "
-                    "or use your own R with --r PATH, or no R with `parity run --python-only`."
+                    f"Could not install R from conda-forge ({reason}). Check the network and the "
+                    "free space; or use your own R with --r PATH, or no R with "
+                    "`parity run --python-only`."
                 ) from error
             (prefix / _READY).touch()
     return prefix
@@ -106,3 +103,12 @@ async def _install(pins: Sequence[str], prefix: Path, say: Callable[[str], None]
     say(f"Downloading {len(records)} packages ({megabytes:.0f} MB) into {prefix}:")
     say(", ".join(pins) + ", and what they need.")
     await install(records, prefix, cache_dir=cache_folder() / "packages", show_progress=False)
+    for launcher in (prefix / "bin" / "R", prefix / "lib" / "R" / "bin" / "R"):
+        _quote_paths(launcher, prefix)
+
+
+def _quote_paths(launcher: Path, prefix: Path) -> None:
+    """R's shell script leaves its own paths unquoted, so it cannot start below "My Name"."""
+    assignment = rf"(?m)^(\w+)=({re.escape(str(prefix))}.*)$"
+    script = re.sub(assignment, lambda it: f"{it[1]}={shlex.quote(it[2])}", launcher.read_text())
+    launcher.write_text(script.replace("${SED}", '"${SED}"'))

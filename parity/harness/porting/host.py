@@ -12,8 +12,9 @@ def main() -> None:
     started = time.perf_counter()
     # Imported here to be timed: they load the libraries that the port would otherwise pay for.
     from parity import checkpoints
+    from parity.compiling import telling_of_compilation
     from parity.harness.porting.files import protect_files
-    from parity.harness.porting.job import Finished, Job, Ran
+    from parity.harness.porting.job import Compiling, Finished, Job, Ran
     from parity.harness.porting.judge import Judge
     from parity.harness.porting.provenance import python_environment
     from parity.harness.porting.scores import all_python_predictions, all_python_scores
@@ -30,7 +31,7 @@ def main() -> None:
     def report(event: Any) -> None:
         if isinstance(event, Ran) and imports:
             event = replace(event, seconds=event.seconds + imports.pop())
-        pickle.dump(event, replies)
+        replies.write(pickle.dumps(event))  # in one piece, as any thread may compile
         replies.flush()
 
     script = PortScript(job.port, job.scratch / job.port.relative_to("/"))
@@ -44,7 +45,8 @@ def main() -> None:
     sys.path.insert(0, os.path.dirname(script.module.__file__ or ""))
     protect_files(job.scratch, report)
 
-    script.run(report)
+    with telling_of_compilation(lambda text: report(Compiling(text))):
+        script.run(report)
 
     if script.problem:
         report(script.problem)

@@ -24,6 +24,11 @@ class Started:
 
 
 @dataclass(frozen=True)
+class Compiling:
+    text: str
+
+
+@dataclass(frozen=True)
 class Ran:
     """A top-level statement of the port."""
 

@@ -11,7 +11,7 @@ from typing import Any
 from parity.errors import WorkerError
 from parity.harness.bridge.child import Child
 from parity.harness.options import Options
-from parity.harness.porting.job import Finished, Job, Judged, Ran, Started
+from parity.harness.porting.job import Compiling, Finished, Job, Judged, Ran, Started
 from parity.harness.recording.script import read_text, string_literals
 from parity.harness.result import Information, Problem
 from parity.harness.scratch import file_hash, scratch_for
@@ -57,6 +57,8 @@ def run_port(
                     if isinstance(event, Started):
                         line = event.line
                         options.show(f"{title}, line {line}")
+                    elif isinstance(event, Compiling):
+                        options.say(event.text)
                     else:
                         lists: dict[type, list[Any]] = {
                             Ran: run.steps,

@@ -39,7 +39,9 @@ def record(
         with RSession(
             r, arguments=options.arguments, cwd=start, log=options.log("r.log")
         ) as session:
-            stages = _stage_folder(session, r, path, scratch, options) if options.resume else None
+            stages = (
+                _stage_folder(session, r, path, scratch, options, names) if options.resume else None
+            )
             listener.listen(
                 session.events(
                     "record",
@@ -72,13 +74,19 @@ def project_folder(script: Path) -> Path:
 
 
 def _stage_folder(
-    session: RSession, r: installation.Installation, path: Path, scratch: Scratch, options: Options
+    session: RSession,
+    r: installation.Installation,
+    path: Path,
+    scratch: Scratch,
+    options: Options,
+    literals: set[str],
 ) -> str:
     # The port and its settings are what a user edits between runs; R's results owe them nothing.
     files = [
         f for f in scratch.copied if f != path and f.suffix != ".py" and f.name != "pyproject.toml"
     ]
     data = {os.path.relpath(file, path.parent): file_hash(file) for file in files}
+    data |= {f"${name}": os.environ[name] for name in literals.intersection(os.environ)}
     identity = r.prefix.name if r.prefix else repr(session.eval(_INSTALLED).data)
     return str(stage_folder(identity, options.params, data))
 

@@ -1,3 +1,5 @@
+import shutil
+import tempfile
 import threading
 
 import pytest
@@ -67,3 +69,22 @@ def test_the_pinned_r_ignores_the_users_settings(tmp_path, monkeypatch):
 def test_a_path_without_r_is_refused(tmp_path):
     with pytest.raises(InputError, match="no R is there"):
         installation.own(str(tmp_path))
+
+
+def test_paths_may_hold_spaces_and_accents(run_parity, tmp_path, monkeypatch):
+    home = tmp_path / "Zoë d'Arc"
+    (home / "temporary files").mkdir(parents=True)
+    provision.provision()
+    (home / "packages").symlink_to(provision.cache_folder() / "packages")  # to download nothing
+    monkeypatch.setenv("PARITY_CACHE", str(home))
+    monkeypatch.setenv("TMPDIR", str(home / "temporary files"))
+    monkeypatch.setattr(tempfile, "tempdir", None)
+    script = """
+        nodes <- snow::makeCluster(1, type = "SOCK", timeout = 60)
+        x <- snow::clusterCall(nodes, sum, scan("données 1.txt"))[[1]]
+        snow::stopCluster(nodes)
+    """
+    files = {"l'été.R": script, "l'été.py": "x = 3", "données 1.txt": "1 2"}
+    ran = run_parity(home / "my project", "check", *list(files)[:2], "--timeout", 90, files=files)
+    shutil.rmtree(provision.prefix_for(provision.PINS))
+    assert (ran.status, ran.verdicts) == (0, {"x": "identical"}), ran.output

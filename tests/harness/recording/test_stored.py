@@ -124,6 +124,28 @@ def test_a_stage_is_not_reused_when_data_from_elsewhere_changes(tmp_path, monkey
         assert (recording.steps[-1].resumed, list(recording.inputs)) == (resumed, ["../d.txt"])
 
 
+def test_a_stage_is_not_reused_when_damaged_or_made_from_other_values(tmp_path, monkeypatch):
+    monkeypatch.setattr(stages, "cache_folder", lambda: tmp_path / ".cache")
+    monkeypatch.setattr(recorder, "STAGE_SECONDS", 0)
+    script = tmp_path / "a.R"
+    script.write_text(
+        'invisible(pid <- Sys.getpid())\nnext_pid <- pid + 1\nsize <- Sys.getenv("SIZE")\n'
+        "set.seed(pid)\ndraw <- runif(1)\n"
+    )
+
+    def resumed(size):
+        monkeypatch.setenv("SIZE", size)
+        recording = recorder.record(script, Options(resume=True))
+        assert recording.failure is None
+        steps = {each.name: recording.steps[each.step] for each in recording.assignments}
+        return [name for name, step in steps.items() if step.resumed]
+
+    assert [resumed("1"), resumed("1"), resumed("2")] == [[], ["size"], []]
+    for stage in tmp_path.glob(".cache/stages/*/*"):
+        stage.write_bytes(stage.read_bytes()[:60])
+    assert [resumed("1"), resumed("1")] == [[], ["size"]]
+
+
 @pytest.mark.parametrize("version", range(1, store.FORMAT_VERSION + 1))
 def test_a_recording_of_each_released_format_still_replays(run_parity, tmp_path, version):
     """Never record these files again: they stand for what users have stored."""

@@ -49,11 +49,11 @@ snapshot <- function(values, code) {
   if (may_change) lapply(values, data.table::copy) else values
 }
 
-run_statement <- function(statement, stage, stage_seconds) {
+run_statement <- function(statement, stream, stage, stage_seconds) {
   before <- global_values()
   unchanged <- snapshot(before, statement$bare)
   start_history()
-  done <- if (!is.null(stage)) restore_stage(stage)
+  done <- if (!is.null(stage)) restore_stage(stage, before, stream)
   resumed <- !is.null(done)
   if (!resumed) {
     reads <- watch_reads(before)
@@ -64,7 +64,7 @@ run_statement <- function(statement, stage, stage_seconds) {
   exempt <- exemptions(values, statement$bare, before[done$reads])
   is_alive <- any(unlist(exempt) %in% c("cluster", "connection"))
   worth_keeping <- !resumed && done$seconds >= stage_seconds && is_assignment(statement$bare)
-  if (!is.null(stage) && worth_keeping && !is_alive) keep_stage(stage, values, done$seconds, done$reads)
+  if (!is.null(stage) && worth_keeping && !is_alive) keep_stage(stage, values, done$seconds, done$reads, unchanged, stream)
   sources <- data_flow(statement$bare, names(values), before[done$reads])
   assignments <- lapply(names(values), function(name) {
     kept <- if (is.null(exempt[[name]])) history_of(name, values[[name]]) else list(NULL)
@@ -101,7 +101,7 @@ record_script <- function(lines, name, params, scratch, script_folder, folder, s
     if (!is.null(stage_folder)) key <- next_stage_key(key, statement$bare)
     stage <- if (!is.null(stage_folder)) file.path(stage_folder, paste0(key, ".rds"))
     stream <- globalenv()$.Random.seed
-    step <- withCallingHandlers(run_statement(statement, stage, stage_seconds),
+    step <- withCallingHandlers(run_statement(statement, stream, stage, stage_seconds),
                                 warning = note_ignored_arguments)
     drew <- !identical(stream, globalenv()$.Random.seed)
     send(c(step, list(drew = drew, seed = if (drew) stream)))

@@ -50,6 +50,15 @@ with_fewer_nodes <- function(real) {
   }
 }
 
+# snow refuses to start nodes from a path with a space, so it is given links that have none.
+link_snow <- function(name, folder) {
+  if (!grepl(" ", paste0(folder, R.home()))) return()
+  dir.create(links <- tempfile())
+  file.symlink(c(dirname(folder), R.home()), file.path(links, c("library", "R")))
+  snow::setDefaultClusterOptions(rscript = file.path(links, "R/bin/Rscript"), snowlib = file.path(links, "library"),
+                                 scriptdir = file.path(links, "library/snow"))
+}
+
 # A notebook calls knitr to set up its page, which is not made here.
 knitr_stand_ins <- function() {
   options <- list(set = skipping("opts_chunk$set"), get = function(...) NULL)
@@ -104,6 +113,7 @@ install_replacements <- function() {
     if (paste0("package:", own) %in% search()) replace()
     setHook(packageEvent(own, "attach"), replace)
   })
+  setHook(packageEvent("snow", "onLoad"), link_snow)
   # Base's own bindings serve every package, so its replacements go just above it on the path.
   base <- sapply(by_package$base, replacement, package = "base", simplify = FALSE)
   replacing <- function(real) function(package, name) {

@@ -2,14 +2,19 @@
 #
 # A resumed run evaluates the quick statements again (so packages are attached and clusters
 # started) and restores the slow assignments. A stage's key covers every statement up to it; the folder
-# is named by the caller, after the data, the parameters and the R installation.
+# is named by the caller, after the data, the parameters and the R installation. A stage is restored
+# only if the variables that it read and the random stream are as they were, since they may have
+# come from the clock or the network.
+
+hash_of <- function(value) {
+  path <- tempfile()
+  on.exit(unlink(path))
+  saveRDS(plain(value), path, compress = FALSE, version = 2)
+  unname(tools::md5sum(path))
+}
 
 next_stage_key <- function(key, statement) {
-  file <- tempfile()
-  on.exit(unlink(file))
-  code <- deparse(statement, control = c("keepInteger", "keepNA", "hexNumeric"))
-  writeLines(c(key, code), file, useBytes = TRUE)
-  unname(tools::md5sum(file))
+  hash_of(c(key, deparse(statement, control = c("keepInteger", "keepNA", "hexNumeric"))))
 }
 
 formula_frames <- function(value) {
@@ -17,22 +22,27 @@ formula_frames <- function(value) {
   if (is.list(value) || is.call(value)) unlist(lapply(as.list(unclass(value)), formula_frames))
 }
 
-keep_stage <- function(path, values, seconds, reads) {
+keep_stage <- function(path, values, seconds, reads, before, stream) {
   # A model's formula holds on to the frame it was made in: gigabytes of copies of the data.
   frames <- formula_frames(values)
   leave_out <- function(frame) if (any(vapply(frames, identical, NA, frame))) "frame"
-  stage <- list(values = values, seconds = seconds, reads = reads, namespaces = loadedNamespaces(),
-                seed = globalenv()$.Random.seed, inputs = run$inputs)
   partial <- paste0(path, ".", Sys.getpid())
-  connection <- gzfile(partial, "wb", compression = 1)
-  tryCatch(saveRDS(stage, connection, refhook = leave_out), finally = close(connection))
-  file.rename(partial, path)
+  on.exit(unlink(partial))
+  write <- function() {
+    stage <- list(values = values, seconds = seconds, reads = reads, namespaces = loadedNamespaces(),
+                  seed = globalenv()$.Random.seed, inputs = run$inputs, given = hash_of(list(before[reads], stream)))
+    connection <- gzfile(partial, "wb", compression = 1)
+    tryCatch(saveRDS(stage, connection, refhook = leave_out), finally = close(connection))
+    file.rename(partial, path)
+  }
+  tryCatch(write(), error = function(error) note("accommodation", "A stage could not be kept; the disk may be full."))
 }
 
-# NULL if there is no such stage, or if a file that had been read by then has changed.
-restore_stage <- function(path) {
+# NULL if there is no such stage, if it is damaged, or if what it was made from has changed.
+restore_stage <- function(path, before, stream) {
   if (!file.exists(path)) return(NULL)
-  stage <- readRDS(path, refhook = function(name) globalenv())
+  stage <- tryCatch(readRDS(path, refhook = function(name) globalenv()), condition = function(problem) NULL)
+  if (is.null(stage) || !identical(stage$given, hash_of(list(before[stage$reads], stream)))) return(NULL)
   inputs <- as.character(names(stage$inputs))
   if (!identical(unname(tools::md5sum(inputs)), as.character(stage$inputs))) return(NULL)
   for (input in inputs) note_input(input)
