@@ -34,36 +34,48 @@ class Body:
 
 def check_cells(body: Body, header: Cells, separator: str) -> None:
     """Refuse delimited rows that were cut at a separator or a line end, or joined by a quote."""
-    needed = max(body.label_column, body.text_column) + 1
-    if short := [number for number, cells in body.rows if len(cells) < needed]:
-        raise InputError(
-            f"There are too few cells in {places(body.unit, short)}; give each row a label and "
-            "a text, and put quotes around a text of several lines."
-        )
-    width = len(header) or min(len(cells) for _, cells in body.rows)
-    if long := _cut_at_separator(body, width):
-        raise InputError(
-            f"There are more than {width} cells in {places(body.unit, long)}; "
-            f"put quotes around each text that contains {separator!r}, or name every column."
-        )
-    classes = set(body.labels)
-    # Count from the side of the row where separators inside the text cannot shift the label.
-    at = body.label_column if body.label_column < body.text_column else body.label_column - width
-    if joined := [n for n, cells in body.rows if _holds_rows(cells, separator, at, classes)]:
-        raise unbalanced_quote(f"{places(body.unit, joined)}, where it takes in the next rows")
+    shape = Shape.of(body.rows, header, separator)
+    shape.check_widths(body.rows, max(body.label_column, body.text_column), body.text_column)
+    shape.check_quotes(body.rows, body.label_column, body.text_column, set(body.labels))
 
 
-def _cut_at_separator(body: Body, width: int) -> list[int]:
-    """The rows that are too long, other than by separators left at their end."""
-    usual = max(width, min(len(cells) for _, cells in body.rows))
-    return [
-        number
-        for number, cells in body.rows
-        if len(cells) > width
-        and (
-            filled(cells[width:]) or (len(cells) > usual and filled(cells[body.text_column + 1 :]))
-        )
-    ]
+@dataclass(frozen=True)
+class Shape:
+    """How many cells the rows of a delimited file have: `width`, or `usual` with empty ones."""
+
+    separator: str
+    width: int
+    usual: int
+
+    @classmethod
+    def of(cls, rows: Sequence[Row], header: Cells, separator: str) -> "Shape":
+        fewest = min((len(cells) for _, cells in rows), default=0)
+        return cls(separator, len(header) or fewest, max(len(header), fewest))
+
+    def check_widths(self, rows: Sequence[Row], last_needed: int, text_column: int) -> None:
+        if short := [number for number, cells in rows if len(cells) <= last_needed]:
+            raise InputError(
+                f"There are too few cells in {places('line', short)}; give each row all its "
+                "cells, and put quotes around a text of several lines."
+            )
+        if long := [n for n, row in rows if len(row) > self.width and self._cut(row, text_column)]:
+            raise InputError(
+                f"There are more than {self.width} cells in {places('line', long)}; put quotes "
+                f"around each text that contains {self.separator!r}, or name every column."
+            )
+
+    def check_quotes(
+        self, rows: Sequence[Row], label_column: int, text_column: int, classes: set[str]
+    ) -> None:
+        # Count from the side of the row where separators inside the text cannot shift the label.
+        at = label_column if label_column < text_column else label_column - self.width
+        if joined := [n for n, cells in rows if _holds_rows(cells, self.separator, at, classes)]:
+            raise unbalanced_quote(f"{places('line', joined)}, where it takes in the next rows")
+
+    def _cut(self, cells: Cells, text_column: int) -> bool:
+        """Whether a row is too long other than by separators left at its end."""
+        spills = len(cells) > self.usual and filled(cells[text_column + 1 :])
+        return bool(filled(cells[self.width :]) or spills)
 
 
 def _holds_rows(cells: Cells, separator: str, at: int, classes: set[str]) -> bool:
@@ -80,12 +92,20 @@ def _holds_rows(cells: Cells, separator: str, at: int, classes: set[str]) -> boo
 def check_header(body: Body, header: Cells, above: Sequence[Row]) -> None:
     """Refuse what joining files leaves: data above the header, or the header among the data."""
     classes = set(body.labels) - {""}
-    if lost := [number for number, cells in above if cell(cells, body.label_column) in classes]:
+    check_titles(above, body.unit, body.label_column, classes)
+    check_repeats(body.rows, body.unit, header)
+
+
+def check_titles(above: Sequence[Row], unit: str, label_column: int, classes: set[str]) -> None:
+    if lost := [number for number, cells in above if cell(cells, label_column) in classes]:
         raise InputError(
-            f"There is data above the header ({places(body.unit, lost)}); move the header up."
+            f"There is data above the header ({places(unit, lost)}); move the header up."
         )
-    if again := [number for number, cells in body.rows if cells == header]:
-        raise InputError(f"The header comes again in {places(body.unit, again)}; remove it there.")
+
+
+def check_repeats(rows: Sequence[Row], unit: str, header: Cells) -> None:
+    if again := [number for number, cells in rows if cells == header]:
+        raise InputError(f"The header comes again in {places(unit, again)}; remove it there.")
 
 
 def check_texts(body: Body) -> None:

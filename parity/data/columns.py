@@ -25,8 +25,8 @@ class Columns:
 
     def choose(self, label: str | None, text: str | None) -> tuple[int, int]:
         """The positions of the labels and of the texts."""
-        labels = None if label is None else self._given(label, "--label")
-        texts = None if text is None else self._given(text, "--text")
+        labels = None if label is None else self.given(label, "--label")
+        texts = None if text is None else self.given(text, "--text")
         if labels is None:
             labels = self._named(LABEL_NAMES, "--label", taken=texts)
         if texts is None:
@@ -59,7 +59,8 @@ class Columns:
         found = _prefer(found, lambda column: 2 * len(values[column]) <= len(self.rows))
         return self._only(_prefer(found, lambda column: len(values[column]) > 1), "--label")
 
-    def _given(self, choice: str, option: str) -> int:
+    def given(self, choice: str, option: str) -> int:
+        """The column that the value of an option names or numbers."""
         if is_number(choice):
             found = [column for column in range(self._width) if column + 1 == int(choice)]
         else:
@@ -102,7 +103,7 @@ class Columns:
 
     @cached_property
     def _width(self) -> int:
-        return max(len(self.names), max(len(cells) for _, cells in self.rows))
+        return max(len(self.names), max((len(cells) for _, cells in self.rows), default=0))
 
     @cached_property
     def _values(self) -> dict[int, set[str]]:

@@ -1,141 +1,190 @@
 """Open a file of any supported format as a table."""
 
 import importlib
-import io
 import json
 import math
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from types import ModuleType
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TextIO
 
-from parity.data.decoding import decode
-from parity.data.delimited import read_delimited
-from parity.data.table import Table, not_empty, places
+from parity.data.decoding import as_text, lines_of
+from parity.data.delimited import read_delimited, read_lines
+from parity.data.source import Source, name_of, opened, seekable
+from parity.data.table import (
+    LONGEST_TEXT,
+    MOST_COLUMNS,
+    Row,
+    Table,
+    row_size,
+    some,
+    too_long,
+    too_wide,
+)
 from parity.port.errors import InputError
 
-JSON_LINES = {".jsonl", ".ndjson", ".json"}
+FORMATS = {
+    "csv": (".csv", ".tsv"),
+    "jsonl": (".jsonl", ".ndjson", ".json"),
+    "xlsx": (".xlsx", ".xlsm"),
+    "parquet": (".parquet", ".pq"),
+    "lines": (),
+}
 NOT_READ = {".xls", ".xlsb", ".ods", ".numbers", ".rds", ".rda", ".rdata", ".zip", ".gz", ".pdf"}
 SAMPLE_RECORDS = 1000
+DEEPEST_RECORD = 100
 LARGEST_WORKBOOK_GB = 2
+LAST_SHEET_ROW = 2**20  # Excel's own
+_SIGNATURES = {b"PK\x03\x04": "xlsx", b"PAR1\x15": "parquet"}
+_PARQUET_ROWS = 1024
+
+Reader = Callable[[TextIO, str], Table]
+Choice = Callable[[str, bool], Reader]
+"""Picks the reader of a text file, given its start and whether it is said to be CSV or TSV."""
 
 
 @contextmanager
-def open_table(path: Path, encoding: str | None = None) -> Iterator[Table]:
-    """Choose the format by the file's extension; an unknown one means CSV or TSV."""
-    suffix = path.suffix.lower()
-    with _open(path) as file:
-        if suffix in NOT_READ:
-            raise InputError(f"{suffix} files are not read; save the table as CSV or xlsx.")
-        if suffix in BINARY_READERS:
+def open_table(
+    source: Source,
+    encoding: str | None = None,
+    format: str | None = None,
+    choose: Choice = lambda start, is_csv: read_delimited,
+) -> Iterator[Table]:
+    """Without `format`, go by the file's extension, or else by how it starts."""
+    with opened(source) as (file, head):
+        format = _format_of(source, format, head)
+        if format in ("xlsx", "parquet"):
             if encoding is not None:
-                raise InputError(f"--encoding does not apply to {suffix} files; leave it out.")
-            yield BINARY_READERS[suffix](file)
-        else:
-            read = read_json_lines if suffix in JSON_LINES else read_delimited
-            yield read(*_as_text(file.read(), encoding))
+                raise InputError(f"--encoding does not apply to {format} files; leave it out.")
+            with seekable(file) as whole:
+                yield read_workbook(whole) if format == "xlsx" else read_parquet(whole)
+            return
+        with as_text(file, head, encoding) as (text, start, encoding):
+            if format == "jsonl" or (format is None and start.lstrip().startswith('{"')):
+                yield read_json_lines(text, encoding)
+            elif format == "lines":
+                yield read_lines(text, encoding)
+            else:
+                yield choose(start, format == "csv")(text, encoding)
 
 
-def _open(path: Path) -> BinaryIO:
-    if path.is_dir():
-        raise InputError("This is a folder; give the path of a file.")
-    try:
-        return path.open("rb")
-    except OSError as error:
-        raise InputError(f"{error.strerror}; check the path and its permissions.") from None
+def format_by_name(name: str) -> str | None:
+    """The format that a file's extension stands for."""
+    suffix = Path(name).suffix.lower()
+    return next((format for format, suffixes in FORMATS.items() if suffix in suffixes), None)
 
 
-def _as_text(data: bytes, encoding: str | None) -> tuple[io.StringIO, str]:
-    content, encoding = decode(data, encoding)
-    file = io.StringIO(content, newline=None)
-    if "\0" in content:
-        lines = [number for number, line in enumerate(file, 1) if "\0" in line]
-        raise InputError(
-            f"R cannot hold the NUL character ({places('line', lines)}); remove it, "
-            "or give --encoding utf-16-le if the file is UTF-16 without a byte-order mark."
-        )
-    return file, encoding
+def _format_of(source: Source, given: str | None, head: bytes) -> str | None:
+    if given is not None:
+        if given not in FORMATS:
+            raise InputError(f"--format is one of {', '.join(FORMATS)}, not {given!r}.")
+        return given
+    if (suffix := Path(name_of(source)).suffix.lower()) in NOT_READ:
+        raise InputError(f"{suffix} files are not read; save the table as CSV or xlsx.")
+    signed = (format for signature, format in _SIGNATURES.items() if head.startswith(signature))
+    return format_by_name(name_of(source)) or next(signed, None)
 
 
-def read_json_lines(file: Iterable[str], encoding: str) -> Table:
+def read_json_lines(file: TextIO, encoding: str) -> Table:
     """Read one object a line. The keys of the first objects are the columns."""
-    records = _json_records(file)
-    sample = list(islice(records, SAMPLE_RECORDS))
-    names = tuple(dict.fromkeys(key for _, record in sample for key in record))
+    records = _json_records(lines_of(file))
+    sample = some(records, SAMPLE_RECORDS, lambda record: record[2])
+    names = tuple(dict.fromkeys(key for _, record, _ in sample for key in record))
+    if len(names) > MOST_COLUMNS:
+        raise too_wide(f"by line {sample[-1][0]}")
     rows = (
         (number, tuple([_as_cell(record.get(name)) for name in names]))
-        for number, record in chain(sample, records)
+        for number, record, _ in chain(sample, records)
     )
     return Table(rows, f"{encoding}, JSON Lines", unit="line", names=names)
 
 
-def _json_records(file: Iterable[str]) -> Iterator[tuple[int, dict[str, Any]]]:
+def _json_records(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, Any], int]]:
+    """Each object, between the number and the length of its line."""
     decoder = json.JSONDecoder(parse_int=str, parse_float=str)
-    for number, line in enumerate(file, 1):
-        if line.isspace():
+    for number, line in enumerate(lines, 1):
+        if not line or line.isspace():
             continue
         try:
             record = decoder.decode(line)
         except (ValueError, RecursionError):
             record = None
-        if not isinstance(record, dict):
+        may_be_deep = line.count("[") + line.count("{") > DEEPEST_RECORD
+        if not isinstance(record, dict) or (may_be_deep and _is_too_deep(record)):
             raise InputError(
-                f"Line {number} is not a JSON object; "
+                f"Line {number} is not a JSON object of at most {DEEPEST_RECORD} levels; "
                 'write one a line, such as {"label": "spam", "text": "Win now"}.'
             )
-        if record:
-            yield number, record
+        yield number, record, len(line)
+
+
+def _is_too_deep(record: dict[str, Any]) -> bool:
+    level: list[Any] = [record]
+    for _ in range(DEEPEST_RECORD):
+        inside = (one.values() if isinstance(one, dict) else one for one in level)
+        level = [item for item in chain.from_iterable(inside) if isinstance(item, dict | list)]
+    return bool(level)
 
 
 def read_workbook(file: BinaryIO) -> Table:
     """Read the first visible sheet of an xlsx file."""
     openpyxl = _extra("openpyxl", "xlsx")
     with _refusing_damage("xlsx"):
-        if sum(part.file_size for part in zipfile.ZipFile(file).infolist()) > (
-            LARGEST_WORKBOOK_GB * 10**9
-        ):
-            raise InputError(
-                f"The workbook unpacks to more than {LARGEST_WORKBOOK_GB} GB; save it as CSV."
-            )
+        parts = zipfile.ZipFile(file).infolist()
+        _require_workbook_size(sum(part.file_size for part in parts))
         sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
         sheet = next(sheet for sheet in sheets if sheet.sheet_state == "visible")
         # Some programs record too small a size, which would cut rows off.
         sheet.reset_dimensions()
     unescape = importlib.import_module("openpyxl.utils.escape").unescape
 
-    def rows() -> Iterator[tuple[int, list[str]]]:
+    def rows() -> Iterator[Row]:
+        size = 0  # cells may share a text, so the rows can be larger than the parts
         with _refusing_damage("xlsx"):
             for number, values in enumerate(sheet.values, 1):
-                yield number, [unescape(_as_cell(value)) for value in values]
+                if number > LAST_SHEET_ROW:
+                    raise InputError(f"The sheet goes past row {LAST_SHEET_ROW:,}; save it as CSV.")
+                row = _bounded(number, [unescape(_as_cell(value)) for value in values])
+                _require_workbook_size(size := size + row_size(row))
+                yield row
 
-    return Table(not_empty(rows()), f"xlsx, sheet {sheets.index(sheet) + 1} of {len(sheets)}")
+    return Table(rows(), f"xlsx, sheet {sheets.index(sheet) + 1} of {len(sheets)}")
+
+
+def _require_workbook_size(size: int) -> None:
+    if size > LARGEST_WORKBOOK_GB * 10**9:
+        raise InputError(
+            f"The workbook unpacks to more than {LARGEST_WORKBOOK_GB} GB; save it as CSV."
+        )
 
 
 def read_parquet(file: BinaryIO) -> Table:
     """Read a Parquet file batch by batch."""
     parquet = _extra("pyarrow.parquet", "parquet")
     with _refusing_damage("Parquet"):
-        source = parquet.ParquetFile(file)
+        source = parquet.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
+        names = tuple(source.schema_arrow.names)
 
-    def rows() -> Iterator[tuple[str, ...]]:
+    def values() -> Iterator[tuple[str, ...]]:
         with _refusing_damage("Parquet"):
-            for batch in source.iter_batches():
+            for batch in source.iter_batches(_PARQUET_ROWS, use_threads=False):
                 columns = (map(_as_cell, column.to_pylist()) for column in batch.columns)
                 yield from zip(*columns, strict=True)
 
-    names = tuple(source.schema_arrow.names)
-    return Table(not_empty(enumerate(rows(), 1)), "Parquet", names=names)
+    rows = (_bounded(number, cells) for number, cells in enumerate(values(), 1))
+    return Table(rows, "Parquet", names=names)
 
 
-BINARY_READERS = {
-    ".xlsx": read_workbook,
-    ".xlsm": read_workbook,
-    ".parquet": read_parquet,
-    ".pq": read_parquet,
-}
+def _bounded(number: int, values: Iterable[str]) -> Row:
+    cells = tuple(values)
+    if max(map(len, cells), default=0) > LONGEST_TEXT:
+        raise too_long(f"row {number}")
+    if len(cells) > MOST_COLUMNS:
+        raise too_wide(f"row {number}")
+    return number, cells
 
 
 def _as_cell(value: object) -> str:

@@ -1,9 +1,9 @@
 """Find the row of column names, if there is one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from parity.data.table import Cells, Row, cell, filled, folded
+from parity.data.table import Cells, Row, Table, cell, filled, folded
 
 LABEL_NAMES = ("label", "class", "category", "target")
 TEXT_NAMES = ("text", "message")
@@ -23,6 +23,18 @@ def find_header(rows: Sequence[Row], wanted: Sequence[str]) -> int | None:
         if filled(cells) > 1:
             return position if _looks_like_header(rows, position) else None
     return None
+
+
+def split_at_header(
+    table: Table, rows: list[Row], find: Callable[[], int | None]
+) -> tuple[list[Row], Cells, list[Row], list[str]]:
+    """The rows above the header, its names, the rows below it, and what to say of it."""
+    if table.names is not None:
+        return [], table.names, rows, []
+    if (position := find()) is None:
+        return [], (), rows, ["no header"]
+    number, names = rows[position]
+    return rows[:position], names, rows[position + 1 :], [f"header in {table.unit} {number}"]
 
 
 def count_titles(rows: Sequence[Row]) -> int:

@@ -7,8 +7,9 @@ from pathlib import Path
 from parity.data.checks import Body, check_cells, check_header, check_labels, check_texts
 from parity.data.columns import Columns, is_number
 from parity.data.formats import open_table
-from parity.data.header import count_titles, find_header
-from parity.data.table import Cells, Row, Table, cell, counted
+from parity.data.header import count_titles, find_header, split_at_header
+from parity.data.source import Source, naming
+from parity.data.table import Cells, Row, Table, cell, counted, is_empty
 from parity.port.errors import InputError
 
 
@@ -22,7 +23,7 @@ class Messages:
 
 
 def read_messages(
-    path: str | Path,
+    path: Source,
     *,
     label: str | None = None,
     text: str | None = None,
@@ -33,11 +34,8 @@ def read_messages(
     `label` and `text` choose a column by name, or by number from 1. They and `encoding` are found
     when left out. A file that is ambiguous or cannot train a classifier raises `InputError`.
     """
-    try:
-        with open_table(Path(path), encoding) as table:
-            return _read(table, label, text)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error.__cause__
+    with naming(path), open_table(path, encoding) as table:
+        return _read(table, label, text)
 
 
 def write_messages(messages: Messages, path: str | Path) -> None:
@@ -50,18 +48,11 @@ def write_messages(messages: Messages, path: str | Path) -> None:
 
 
 def _read(table: Table, label: str | None, text: str | None) -> Messages:
-    rows = list(table.rows)
+    rows = [row for row in table.rows if not is_empty(row[1])]
     if not rows:
         raise InputError("The file is empty; give one that has a label and a text in each row.")
     wanted = [choice for choice in (label, text) if choice is not None and not is_number(choice)]
-    names, above, layout = table.names or (), [], []
-    if table.names is None:
-        position = find_header(rows, wanted)
-        layout = [
-            "no header" if position is None else f"header in {table.unit} {rows[position][0]}"
-        ]
-        if position is not None:
-            above, names, rows = rows[:position], rows[position][1], rows[position + 1 :]
+    above, names, rows, layout = split_at_header(table, rows, lambda: find_header(rows, wanted))
     if not rows:
         raise InputError("There are no rows below the header; add a label and a text in each.")
     columns = Columns(names, rows)
@@ -70,7 +61,7 @@ def _read(table: Table, label: str | None, text: str | None) -> Messages:
     if not names and label_column == 0:
         titles = count_titles(rows)
         above, rows = rows[:titles], rows[titles:]
-    labels, texts = _column(rows, label_column), _column(rows, text_column)
+    labels, texts = column_of(rows, label_column), column_of(rows, text_column)
     body = Body(rows, table.unit, label_column, text_column, labels, texts)
     _check(body, table, names, above)
     chosen = [f"labels in {columns.title(label_column)}", f"texts in {columns.title(text_column)}"]
@@ -78,7 +69,8 @@ def _read(table: Table, label: str | None, text: str | None) -> Messages:
     return Messages(labels, texts, ", ".join(facts + _remarks(body, names, above)))
 
 
-def _column(rows: list[Row], column: int) -> list[str]:
+def column_of(rows: list[Row], column: int) -> list[str]:
+    """One cell of each row."""
     return [_with_line_feeds(cell(cells, column)) for _, cells in rows]
 
 

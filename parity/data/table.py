@@ -1,7 +1,13 @@
 """What every file format is read into, and how errors point into it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from typing import TypeVar
+
+from parity.port.errors import InputError
+
+T = TypeVar("T")
 
 Cells = tuple[str, ...]
 Row = tuple[int, Cells]
@@ -9,11 +15,16 @@ Row = tuple[int, Cells]
 
 MOST_LISTED = 5
 LONGEST_SHOWN = 40
+LONGEST_TEXT = 20_000_000
+"""The most characters in a line or a cell."""
+MOST_COLUMNS = 100_000
+HELD_AT_ONCE = 4_000_000
+"""About how many characters of a file are in memory while it is sampled or streamed."""
 
 
 @dataclass(frozen=True)
 class Table:
-    """The rows of a file that are not empty, produced one at a time."""
+    """The rows of a file, produced one at a time."""
 
     rows: Iterator[Row]
     description: str
@@ -24,9 +35,34 @@ class Table:
     separator: str | None = None
 
 
-def not_empty(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[Row]:
-    """Leave out the rows that hold nothing but spaces."""
-    return ((number, tuple(cells)) for number, cells in rows if any(map(str.strip, cells)))
+def is_empty(cells: Cells) -> bool:
+    """Whether a row holds nothing but spaces."""
+    return not any(map(str.strip, cells))
+
+
+def some(items: Iterable[T], most: int, size: Callable[[T], int]) -> list[T]:
+    """The next `most` items, or fewer if they are large."""
+    taken, room = [], HELD_AT_ONCE
+    for item in islice(items, most):
+        taken.append(item)
+        if (room := room - size(item)) <= 0:
+            break
+    return taken
+
+
+def row_size(row: Row) -> int:
+    return sum(map(len, row[1])) + 8 * len(row[1])
+
+
+def too_long(where: str) -> InputError:
+    return InputError(
+        f"A line or a cell has more than {LONGEST_TEXT:,} characters ({where}); "
+        "shorten it, or look for a quote that is not closed."
+    )
+
+
+def too_wide(where: str) -> InputError:
+    return InputError(f"There are more than {MOST_COLUMNS:,} columns ({where}); keep fewer.")
 
 
 def cell(cells: Cells, column: int) -> str:
