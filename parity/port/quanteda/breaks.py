@@ -56,6 +56,11 @@ class Segmenter:
 
 
 @cache
+def character_segmenter() -> Segmenter:
+    return Segmenter(icu.BreakIterator.createCharacterInstance(icu.Locale.getRoot()))
+
+
+@cache
 def word3_segmenter() -> Segmenter:
     return Segmenter(_stock_iterator())
 

@@ -3,7 +3,7 @@
 A cut is made only where the word rules always put a boundary and no protected span can reach.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -65,16 +65,6 @@ class ChunkCache:
             larger = np.zeros((1 << (2 * entries).bit_length(), 2), np.uint64)
             _move_entries(self._table, larger)
             self._table = larger
-
-
-def batches(texts: Sequence[str], characters: int) -> Iterator[Sequence[str]]:
-    """Consecutive texts of about so many characters in all, to bound the memory in use."""
-    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
-    start = 0
-    while start < len(texts):
-        stop = int(np.searchsorted(ends, ends[start] + characters))
-        yield texts[start:stop]
-        start = stop
 
 
 def _with_room(array: np.ndarray, size: int) -> np.ndarray:

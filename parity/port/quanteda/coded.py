@@ -1,9 +1,9 @@
 """Lists of strings held as integer codes, so that work on a string is done once per type."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 
@@ -38,6 +38,12 @@ class Coded:
     codes: np.ndarray
     offsets: np.ndarray
 
+    @classmethod
+    def of(cls, lists: Sequence[Sequence[str]]) -> "Coded":
+        vocabulary = Vocabulary()
+        codes = vocabulary.encode(list(chain.from_iterable(lists)))
+        return cls(vocabulary.strings, codes, offsets_of(np.fromiter(map(len, lists), np.int64)))
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
@@ -58,6 +64,18 @@ class Coded:
         kept = np.flatnonzero(~dropped)
         return Coded(self.strings, self.codes.take(kept), np.searchsorted(kept, self.offsets))
 
+    def spliced(self, dropped: np.ndarray, anchors: np.ndarray, new: "Coded") -> "Coded":
+        """Drop the marked tokens, and put each of `new` after the position of its anchor.
+
+        The anchors are in order.
+        """
+        vocabulary = Vocabulary(self.strings[1:])
+        added = vocabulary.encode(new.strings)[new.codes]
+        kept = np.flatnonzero(~dropped)
+        codes = np.insert(self.codes.take(kept), np.searchsorted(kept, anchors, "right"), added)
+        offsets = np.searchsorted(kept, self.offsets) + np.searchsorted(anchors, self.offsets)
+        return Coded(vocabulary.strings, codes, offsets)
+
     def compacted(self) -> "Coded":
         """Forget unused types, and put the others in order of first appearance."""
         never = len(self.codes)
@@ -71,8 +89,11 @@ class Coded:
 
     def taken(self, lists: np.ndarray) -> "Coded":
         """The lists at these positions, which may repeat."""
-        starts = self.offsets[lists]
-        lengths = self.offsets[lists + 1] - starts
+        return self.ranges(self.offsets[lists], self.offsets[lists + 1])
+
+    def ranges(self, starts: np.ndarray, stops: np.ndarray) -> "Coded":
+        """A list for each range of positions among all the tokens."""
+        lengths = stops - starts
         offsets = offsets_of(lengths)
         sources = np.repeat(starts - offsets[:-1], lengths)
         sources += np.arange(len(sources))
@@ -82,6 +103,16 @@ class Coded:
         """New list i joins those at the positions ``lists[offsets[i]:offsets[i + 1]]``."""
         parts = self.taken(lists)
         return Coded(self.strings, parts.codes, parts.offsets[offsets])
+
+
+def batches(texts: Sequence[str], characters: int) -> Iterator[Sequence[str]]:
+    """Consecutive texts of about so many characters in all, to bound the memory in use."""
+    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
+    start = 0
+    while start < len(texts):
+        stop = int(np.searchsorted(ends, ends[start] + characters))
+        yield texts[start:stop]
+        start = stop
 
 
 def offsets_of(lengths: np.ndarray) -> np.ndarray:

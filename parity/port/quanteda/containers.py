@@ -58,6 +58,8 @@ class Tokens(Documents):
     ngram: tuple[int, ...] = (1,)
     blank_type: bool = False
     """R lists "" as a type when an object's only type is removed, and dfm() gives it a column."""
+    keyed: bool = False
+    """Made by tokens_lookup(), whose types are all the keys, in the dictionary's order."""
 
     @property
     def types(self) -> list[str]:

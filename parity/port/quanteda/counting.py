@@ -12,6 +12,7 @@ from parity.port.quanteda.arguments import as_strings, require_kind
 from parity.port.quanteda.coded import PAD, offsets_of
 from parity.port.quanteda.containers import Dfm, Tokens
 from parity.port.quanteda.transform import tokens_tolower
+from parity.port.quanteda.unicode import change_each, lower
 
 
 @checks_flags
@@ -23,7 +24,9 @@ def dfm(x: Tokens, tolower: bool = True, remove_padding: bool = False) -> Dfm:
     if isinstance(x, Dfm):
         raise UnsupportedError("x is already a dfm, which is not supported; pass its tokens.")
     require_kind(x, Tokens)
-    coded = (tokens_tolower(x) if tolower else x).coded
+    coded = (tokens_tolower(x) if tolower and not x.keyed else x).coded
+    if tolower and x.keyed:  # dfm() keeps a dictionary's keys apart, and those that are not in use
+        coded = replace(coded, strings=change_each(coded.strings, lower))
     index = sparse.get_index_dtype(maxval=len(coded.codes))
     ones = np.ones(len(coded.codes), index)
     strings = [*coded.strings, ""] if x.blank_type else coded.strings

@@ -3,14 +3,13 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from typing import Any
-
-import numpy as np
 
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import as_integers, as_r_string, as_strings, refuse_given
-from parity.port.quanteda.unicode import change_each, lower, nfc, ranges
+from parity.port.quanteda.unicode import change_each, lower, ranges
 
 DEEPEST = 100
 """How many levels of keys a dictionary may have."""
@@ -25,7 +24,7 @@ class Dictionary:
     """
 
     entries: dict[str, "Dictionary"]
-    values: tuple[str, ...] = ()
+    values: tuple[str, ...] | None = None
     """The patterns that belong to no deeper key. Spaces part the words of each."""
 
     def __getitem__(self, keys: str | Iterable[str]) -> "Dictionary":
@@ -40,7 +39,7 @@ class Dictionary:
         return len(self.entries)
 
     def __repr__(self) -> str:
-        return f"dictionary({self.to_dict()!r})" if self.entries else repr(list(self.values))
+        return f"dictionary({self.to_dict()!r})" if self.entries else repr(self._plain())
 
     def to_dict(self) -> dict[str, Any]:
         """The keys and patterns in the form that `dictionary` takes."""
@@ -64,13 +63,13 @@ class Dictionary:
     ) -> Iterator[tuple[tuple[str, ...], tuple[str, ...]]]:
         for key, entry in self.entries.items():
             yield from entry._leaves((*path, key) if level in levels else path, level + 1, levels)
-        if self.values or not self.entries:
+        if self.values is not None:
             yield path, self.values
 
     def _plain(self) -> Any:
-        if not self.entries:
-            return list(self.values)
-        return [self.to_dict(), *self.values] if self.values else self.to_dict()
+        if self.values is None:
+            return self.to_dict()
+        return [self.to_dict(), list(self.values)] if self.entries else list(self.values)
 
 
 @checks_flags
@@ -97,11 +96,14 @@ def dictionary(
 
 
 def phrase(x: str | Iterable[str] | Dictionary, separator: str = " ") -> list[list[str]]:
-    """Split each string into a sequence of patterns, to match as many tokens in a row."""
+    """Split each string into a sequence of patterns, to match as many tokens in a row.
+
+    A dictionary's values are split where its own separator was.
+    """
     if len(as_r_string(separator, "separator")) != 1:
         raise InputError(f"separator must be one character, not {separator!r}.")
     if isinstance(x, Dictionary):
-        x = [value for values in x.flattened().values() for value in values]
+        return [value.split(" ") for values in x.flattened().values() for value in values]
     return [string.split(separator) for string in change_each(as_strings(x, "x"), str)]
 
 
@@ -114,7 +116,7 @@ def require_dictionary(value: object) -> None:
 def _gathered(items: list[Any], separator: str, tolower: bool, depth: int) -> Dictionary:
     """One key's entry, from all that was given for it."""
     children: dict[str, list[Any]] = {}
-    values: list[str] = []
+    lists = []
     for item in _unnested(items, depth):
         if isinstance(item, Mapping):
             for key, value in item.items():
@@ -122,14 +124,14 @@ def _gathered(items: list[Any], separator: str, tolower: bool, depth: int) -> Di
                     raise InputError("A dictionary's key must not be empty.")
                 children.setdefault(key, []).append([value])
         else:
-            values += _tidied(item, separator, tolower)
+            lists.append(_tidied(item, separator, tolower))
     entries = {
         key: _gathered(given, separator, tolower, depth + 1) for key, given in children.items()
     }
-    return Dictionary(entries, tuple(values))
+    return Dictionary(entries, tuple(chain(*lists)) if lists or not entries else None)
 
 
-def _unnested(items: Iterable[Any], depth: int) -> Iterator[Any]:
+def _unnested(items: list[Any], depth: int) -> Iterator[Any]:
     """The dicts within `items`, and the strings of each list."""
     if depth > DEEPEST:
         raise InputError(f"A dictionary may be nested at most {DEEPEST} deep.")
@@ -140,16 +142,17 @@ def _unnested(items: Iterable[Any], depth: int) -> Iterator[Any]:
         elif isinstance(item, Dictionary):
             yield from _unnested([item._plain()], depth + 1)
         elif isinstance(item, Iterable) and not isinstance(item, str | bytes):
-            yield from _unnested(item.tolist() if isinstance(item, np.ndarray) else item, depth + 1)
+            yield from _unnested(list(item), depth + 1)
         elif item is not None:
-            strings.append(as_r_string(item, "A dictionary's value"))
-    yield strings
+            strings.append(str(as_r_string(item, "A dictionary's value")))
+    if strings or not items:
+        yield strings
 
 
 def _tidied(values: list[str], separator: str, tolower: bool) -> list[str]:
     # dictionary() drops repeats before it lower-cases, so some can remain.
     values = list(dict.fromkeys(value.strip(_white_space()) for value in change_each(values, str)))
-    values = change_each([value.replace(separator, " ") for value in values], nfc)
+    values = change_each([value.replace(separator, " ") for value in values], str)
     return change_each(values, lower) if tolower else values
 
 

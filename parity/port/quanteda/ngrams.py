@@ -39,6 +39,17 @@ def tokens_ngrams(
     return replace(x, coded=coded, concatenator=glue, ngram=tuple(sizes), blank_type=False)
 
 
+def tokens_skipgrams(
+    x: Tokens,
+    n: int | Sequence[int],
+    skip: int | Sequence[int],
+    concatenator: str | None = None,
+    apply_if: None = None,
+) -> Tokens:
+    """`tokens_ngrams`, with no default for `n` or `skip`."""
+    return tokens_ngrams(x, n, skip, concatenator, apply_if)
+
+
 def _grow(
     coded: Coded, sizes: set[int], skips: list[int], glue: str
 ) -> tuple[list[str], dict[int, tuple[np.ndarray, np.ndarray]]]:

@@ -17,7 +17,7 @@ from parity.port.quanteda.unicode import change_each, lower, nfc
 Patterns = str | Iterable[str | Iterable[str]] | Dictionary
 """One pattern, a list of them, or a dictionary. A list within the list is a phrase."""
 
-_READ_AS_REGEX = re.compile(r"[+()\[\]{}^$|\\]")
+_READ_AS_REGEX = re.compile(r"[()\[\]{}^$|\\]")
 
 
 def as_sequences(pattern: Patterns, concatenator: str, name: str = "pattern") -> list[list[str]]:
@@ -114,7 +114,10 @@ class _Index:
 
 
 def _as_regex(glob: str) -> str:
-    """R hands these to ICU's regular expressions, which fold case rather than lower it."""
+    """R hands these to ICU's regular expressions, which fold case rather than lower it.
+
+    It leaves + as it is, to mean a repeat.
+    """
     if found := _READ_AS_REGEX.search(glob):
         raise UnsupportedError(
             f"pattern {glob!r} is not supported: with an inner or a second wildcard, R may read "

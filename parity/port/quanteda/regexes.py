@@ -16,6 +16,8 @@ A search that ends within a step is not counted, and every 100 characters earn a
 
 def search_each(expression: str, strings: Sequence[str], case_insensitive: bool) -> list[int]:
     """The positions of the strings that hold a match. The empty string never does."""
+    if len(strings) < 2 and not any(strings):  # R does not compile it if there is no type
+        return []
     flags = icu.URegexpFlag.CASE_INSENSITIVE if case_insensitive else 0
     try:
         matcher = icu.RegexMatcher(expression, flags)

@@ -45,7 +45,7 @@ def tokens_select(
     require_one_of("selection", selection, ("keep", "remove"))
     refuse_given(startpos=startpos, endpos=endpos, apply_if=apply_if)
     reach = as_window(window)
-    keep, strings = selection == "keep", x.coded.strings
+    keep, strings = selection == "keep", ["", *x.types]
     sequences = [] if pattern is None else as_sequences(pattern, x.concatenator)
     single = [words[0] for words in sequences if len(words) == 1]
     matched = match_types(strings, single, valuetype, case_insensitive)
@@ -54,7 +54,7 @@ def tokens_select(
     misfit = _misfits(strings, min_nchar, max_nchar)
     chosen = (matched & ~misfit if keep else matched | misfit)[x.coded.codes]
     if phrases := [words for words in sequences if len(words) > 1]:
-        found = find_sequences(x.coded, phrases, valuetype, case_insensitive)
+        found = find_sequences(x, phrases, valuetype, case_insensitive)
         if keep and misfit.any():
             misfits_before = offsets_of(misfit[x.coded.codes])
             found = found[misfits_before[found.starts] == misfits_before[found.stops]]

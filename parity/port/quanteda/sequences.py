@@ -7,6 +7,8 @@ from itertools import chain
 import numpy as np
 
 from parity.port.quanteda.coded import Coded, offsets_of
+from parity.port.quanteda.containers import Tokens
+from parity.port.quanteda.limits import require_few_tokens
 from parity.port.quanteda.patterns import match_each
 
 
@@ -21,17 +23,26 @@ class Matches:
     def __getitem__(self, chosen: np.ndarray) -> "Matches":
         return Matches(self.starts[chosen], self.stops[chosen], self.numbers[chosen])
 
+    def longest_first(self) -> "Matches":
+        """In the order in which R considers them: by length, then position, then number."""
+        return self[np.lexsort((self.numbers, self.starts, self.starts - self.stops))]
+
+    def opens_span(self) -> np.ndarray:
+        """Which are of other tokens than the match before."""
+        return (np.diff(self.starts, prepend=-1) != 0) | (np.diff(self.stops, prepend=-1) != 0)
+
 
 def find_sequences(
-    coded: Coded, sequences: Sequence[Sequence[str]], valuetype: str, case_insensitive: bool
+    x: Tokens, sequences: Sequence[Sequence[str]], valuetype: str, case_insensitive: bool
 ) -> Matches:
     """Every match within a document, nested and overlapping ones too.
 
     The sequences form a tree of prefixes, and all partial matches go down it a token at a time.
     """
+    coded = x.coded
     elements = {element: i for i, element in enumerate(dict.fromkeys(chain(*sequences)))}
-    types = match_each(coded.strings, list(elements), valuetype, case_insensitive)
-    elements_of_type = _inverted(types, len(coded.strings))
+    types = match_each(["", *x.types], list(elements), valuetype, case_insensitive)
+    elements_of_type = _inverted(types, len(x.types) + 1)
     edges: dict[int, int] = {}
     last_nodes = []
     for sequence in sequences:
@@ -46,19 +57,19 @@ def find_sequences(
     is_boundary = np.zeros(len(coded.codes) + 1, bool)
     is_boundary[coded.offsets] = True
 
-    can_start = np.zeros(len(coded.strings), bool)
+    can_start = np.zeros(len(x.types) + 1, bool)
     for first in {sequence[0] for sequence in sequences if sequence}:
         can_start[types[elements[first]]] = True
     starts = np.flatnonzero(can_start[coded.codes])
     nodes, length = np.zeros(len(starts), np.int64), 0
     found = [(starts[:0], starts[:0], starts[:0])]
     while len(starts):
-        rows, matched = _pairs(elements_of_type, coded.codes[starts + length])
+        rows, matched = _pairs(elements_of_type, coded.codes[starts + length], len(coded.codes))
         wanted = nodes[rows] * len(elements) + matched
         edge = by_label.take(np.searchsorted(labels, wanted, sorter=by_label), mode="clip")
         exists = labels[edge] == wanted
         starts, nodes, length = starts[rows[exists]], edge[exists] + 1, length + 1
-        rows, numbers = _pairs(ending_at, nodes)
+        rows, numbers = _pairs(ending_at, nodes, len(coded.codes))
         found.append((starts[rows], starts[rows] + length, numbers))
         goes_on = has_edges[nodes] & ~is_boundary[starts + length]
         starts, nodes = starts[goes_on], nodes[goes_on]
@@ -81,7 +92,9 @@ def _inverted(lists: list[list[int]], size: int) -> Coded:
     return Coded([], owners[np.argsort(members, kind="stable")], offsets)
 
 
-def _pairs(lists: Coded, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _pairs(lists: Coded, chosen: np.ndarray, given: int) -> tuple[np.ndarray, np.ndarray]:
     """Each member of the chosen lists, after its list's position in `chosen`."""
+    made = int(np.diff(lists.offsets)[chosen].sum())
+    require_few_tokens(made, given, "Too many patterns match the same tokens; use fewer.")
     taken = lists.taken(chosen)
     return np.repeat(np.arange(len(chosen)), np.diff(taken.offsets)), taken.codes

@@ -11,6 +11,7 @@ import pandas as pd
 
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.quanteda.arguments import as_strings
+from parity.port.quanteda.containers import Corpus
 from parity.port.quanteda.spans import CLOSE, OPEN
 from parity.port.quanteda.unicode import BYTE_ORDER_MARK, nfc
 
@@ -20,18 +21,24 @@ _LEADING_MARKS = re.compile(f"^{BYTE_ORDER_MARK}{{1,3}}")
 
 def named_texts(x: Any) -> tuple[list[str], list[str]]:
     """The documents' names, and their texts in NFC with LF for every line end."""
-    names, texts = _unpacked(x)
+    names, texts = (x.documents, x.texts) if isinstance(x, Corpus) else named_items(x)
     if not set(map(type, texts)) <= {str}:
         texts = _as_text(texts)
-    if names is None:
-        names = [f"text{number}" for number in range(1, len(texts) + 1)]
-    elif len(set(names)) < len(names):
-        repeated, _ = Counter(names).most_common(1)[0]
-        raise InputError(f"Document names must be unique, but {repeated!r} is repeated.")
     return names, [
         text if text.isascii() and "\r" not in text and "\0" not in text else _cleaned(name, text)
         for name, text in zip(names, texts, strict=True)
     ]
+
+
+def named_items(x: Any) -> tuple[list[str], list[Any]]:
+    """The documents' names, and what `x` holds for each."""
+    names, items = _unpacked(x)
+    if names is None:
+        names = [f"text{number}" for number in range(1, len(items) + 1)]
+    elif len(set(names)) < len(names):
+        repeated, _ = Counter(names).most_common(1)[0]
+        raise InputError(f"Document names must be unique, but {repeated!r} is repeated.")
+    return names, items
 
 
 def _unpacked(x: Any) -> tuple[list[str] | None, list[Any]]:
@@ -55,7 +62,7 @@ def _as_text(values: list[Any]) -> list[str]:
     missing = [pd.isna(value) is True for value in values]
     texts = ["" if absent else value for value, absent in zip(values, missing, strict=True)]
     if any(isinstance(text, list | tuple) for text in texts):
-        raise UnsupportedError("x holds lists of tokens, which is not supported; pass the texts.")
+        raise UnsupportedError("x holds lists of tokens; pass them through as_tokens() first.")
     texts = [str(text) for text in as_strings(texts, "x")]
     if any(missing):
         warnings.warn("Missing texts are read as empty documents.", stacklevel=4)

@@ -1,14 +1,13 @@
-"""Operations that rewrite each type: lower-casing and stemming."""
+"""Operations that rewrite each type: changing its case, and stemming."""
 
 import re
-from dataclasses import replace
 from functools import cache
 
 from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import require_kind
 from parity.port.quanteda.containers import Tokens
 from parity.port.quanteda.stemming import stem_types
-from parity.port.quanteda.unicode import change_each, char_class, lower
+from parity.port.quanteda.unicode import change_each, char_class, lower, upper
 
 
 @checks_flags
@@ -22,14 +21,25 @@ def tokens_tolower(x: Tokens, keep_acronyms: bool = False) -> Tokens:
         lowered = [
             old if is_acronym(old) else new for old, new in zip(strings, lowered, strict=True)
         ]
-    return replace(x, coded=x.coded.renamed(lowered))
+    return _renamed(x, lowered)
+
+
+def tokens_toupper(x: Tokens) -> Tokens:
+    """Upper-case every token, whatever the locale."""
+    require_kind(x, Tokens)
+    return _renamed(x, change_each(x.coded.strings, upper))
 
 
 def tokens_wordstem(x: Tokens, language: str = "english") -> Tokens:
     """Stem every token as it stands, or each part of an n-gram, with Snowball 2's stemmer."""
     require_kind(x, Tokens)
     glue = None if x.ngram == (1,) else x.concatenator
-    return replace(x, coded=x.coded.renamed(stem_types(x.coded.strings, language, glue)))
+    return _renamed(x, stem_types(x.coded.strings, language, glue))
+
+
+def _renamed(x: Tokens, strings: list[str]) -> Tokens:
+    coded = x.coded.renamed(strings)
+    return x.recoded(coded.compacted() if x.keyed else coded)
 
 
 @cache

@@ -34,6 +34,11 @@ def lower(text: str) -> str:
     return str(icu.UnicodeString(text).toLower(icu.Locale.getRoot()))
 
 
+def upper(text: str) -> str:
+    """Full upper-casing in the root locale."""
+    return str(icu.UnicodeString(text).toUpper(icu.Locale.getRoot()))
+
+
 def change_each(strings: Sequence[str], change: Callable[[str], str]) -> list[str]:
     """Apply `change` to every string in one call, as stringi would: less a leading U+FEFF."""
     joined = "\0".join(["", *strings]).replace("\0" + BYTE_ORDER_MARK, "\0")

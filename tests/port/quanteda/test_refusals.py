@@ -20,7 +20,7 @@ COUNTS = q.dfm(WORDS)
         ("concatenator", lambda: q.tokens(WORDS, concatenator="")),
         ("startpos", lambda: q.tokens_select(WORDS, "a", startpos=2)),
         ("apply_if", lambda: q.tokens_ngrams(WORDS, apply_if=[True, False])),
-        ("pattern", lambda: q.tokens_remove(WORDS, "*a+b*")),
+        ("pattern", lambda: q.tokens_remove(WORDS, "*(b)*")),
         ("concatenator", lambda: q.tokens_wordstem(q.tokens_ngrams(WORDS, concatenator=""))),
         ("already a dfm", lambda: q.dfm(COUNTS)),
         ("scheme", lambda: q.dfm_weight(COUNTS, "prop", {"a": 2})),

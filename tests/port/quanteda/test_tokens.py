@@ -9,7 +9,7 @@ import pytest
 from parity.harness.bridge.to_r import Call
 from parity.harness.compare import compare
 from parity.port.errors import InputError, UnsupportedError
-from parity.port.quanteda import chunks, tokenizer, tokens
+from parity.port.quanteda import chunks, splitters, tokenizer, tokens
 from parity.testing.calls.quanteda_tokens import SPLINTERS
 from parity.testing.twins import assert_twins_agree
 
@@ -35,7 +35,7 @@ def joins(pieces, count, seed=0):
 def assert_as_in_r(r, monkeypatch, texts, **options):
     """With the chunk cache off, then on, in batches small enough to make its table grow."""
     expected = r.call(Call("quanteda::tokens", texts, **options))
-    monkeypatch.setattr(tokenizer, "BATCH", 2000)
+    monkeypatch.setattr(splitters, "BATCH", 2000)
     for cache_from in (float("inf"), 0):
         monkeypatch.setattr(tokenizer, "CACHE_FROM", cache_from)
         outcome = compare(expected, tokens(texts, **options))

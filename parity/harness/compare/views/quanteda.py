@@ -41,10 +41,16 @@ def _rebuild_tokens(value: RObject) -> Tokens:
     strings, meta = ["", *value.attr("types").data], value.attr("meta")["object"]
     codes = np.concatenate([np.empty(0), *(document.array for document in value.data)])
     offsets = offsets_of(np.array([len(document) for document in value.data], np.int64))
-    coded = Coded(strings, codes.astype(np.int32), offsets).renamed(strings).compacted()
+    coded = Coded(strings, codes.astype(np.int32), offsets).renamed(strings)
+    keyed = meta["what"].data == ["dictionary"]
     ngram = tuple(meta["ngram"].array.astype(int).tolist())
     return Tokens(
-        coded, _document_names(value), meta["concatenator"].scalar, ngram, strings == ["", ""]
+        coded if keyed else coded.compacted(),
+        _document_names(value),
+        meta["concatenator"].scalar,
+        ngram,
+        strings == ["", ""],
+        keyed,
     )
 
 

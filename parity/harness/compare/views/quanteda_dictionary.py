@@ -7,27 +7,32 @@ from parity.harness.compare.view import View, has_class
 from parity.port.quanteda import Dictionary
 
 
-def _parts(entry: RObject) -> tuple[dict[str, RObject], list[str]]:
+def _parts(entry: RObject) -> tuple[dict[str, RObject], tuple[str, ...] | None]:
     """An entry's keys, and its own values, which R holds in an element with no name."""
     items = list(zip(entry.names or [""] * len(entry), entry.data, strict=True))
-    values = [value for key, item in items if not key for value in item.data]
+    own = [item.data for key, item in items if not key]
+    values = tuple(value for part in own for value in part) if own or not items else None
     return {key: item for key, item in items if key}, values
+
+
+def _listed(values: tuple[str, ...] | None) -> list[list[str]] | None:
+    return None if values is None else [list(values)]
 
 
 def _r_fields(entry: RObject) -> dict[str, Any]:
     children, values = _parts(entry)
     entries = {key: _r_fields(child) for key, child in children.items()}
-    return {"keys": [list(children)], "entries": entries, "values": [values]}
+    return {"keys": [list(children)], "entries": entries, "values": _listed(values)}
 
 
 def _python_fields(entry: Dictionary) -> dict[str, Any]:
     entries = {key: _python_fields(child) for key, child in entry.entries.items()}
-    return {"keys": [list(entries)], "entries": entries, "values": [list(entry.values)]}
+    return {"keys": [list(entries)], "entries": entries, "values": _listed(entry.values)}
 
 
 def _rebuild(entry: RObject) -> Dictionary:
     children, values = _parts(entry)
-    return Dictionary({key: _rebuild(child) for key, child in children.items()}, tuple(values))
+    return Dictionary({key: _rebuild(child) for key, child in children.items()}, values)
 
 
 VIEWS = (

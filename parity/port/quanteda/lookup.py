@@ -1,0 +1,108 @@
+"""tokens_lookup(): a dictionary's keys in place of its values."""
+
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from parity.port.errors import UnsupportedError
+from parity.port.flags import checks_flags
+from parity.port.quanteda.arguments import as_r_string, refuse_given, require_kind, require_one_of
+from parity.port.quanteda.coded import Coded
+from parity.port.quanteda.containers import Tokens
+from parity.port.quanteda.dictionaries import Dictionary, require_dictionary
+from parity.port.quanteda.patterns import value_sequences
+from parity.port.quanteda.sequences import Matches, covered, find_sequences
+from parity.port.quanteda.unicode import change_each, upper
+
+
+@checks_flags
+def tokens_lookup(
+    x: Tokens,
+    dictionary: Dictionary,
+    levels: int | Sequence[int] = (1, 2, 3, 4, 5),
+    valuetype: str = "glob",
+    case_insensitive: bool = True,
+    capkeys: bool | None = None,
+    exclusive: bool = True,
+    nomatch: str | None = None,
+    *,
+    nested_scope: str = "key",
+    apply_if: None = None,
+) -> Tokens:
+    """Put a key in place of each match of its values.
+
+    Keys at these `levels`, of which the top is 1, are joined by dots. With `exclusive`, other
+    tokens go, or become `nomatch`, and every key is a type even if nothing matched. Without it,
+    they stay, and `capkeys` is on by default. A match that overlaps a longer or earlier one of the
+    same key does not count; with `nested_scope` "dictionary", nor does one within any key's.
+    """
+    require_kind(x, Tokens)
+    require_dictionary(dictionary)
+    require_one_of("nested_scope", nested_scope, ("key", "dictionary"))
+    refuse_given(apply_if=apply_if)
+    entries = dictionary.flattened(levels)
+    by_key = [value_sequences(values, x.concatenator) for values in entries.values()]
+    sequences = [words for group in by_key for words in group]
+    codes = np.repeat(np.arange(1, len(by_key) + 1), np.fromiter(map(len, by_key), np.int64))
+    found = find_sequences(x, sequences, valuetype, case_insensitive)
+    found = _counted(replace(found, numbers=codes[found.numbers]), nested_scope == "dictionary")
+    found = found[np.lexsort((found.numbers, found.starts))]
+    matched = covered(found.starts, found.stops, len(x.coded.codes))
+
+    capitals = not exclusive if capkeys is None else capkeys
+    keys = change_each(list(entries), upper) if capitals else list(entries)
+    if exclusive:
+        return _only_keys(x, found, matched, keys, nomatch)
+    if nomatch is not None:
+        warnings.warn("As in R, nomatch applies only if exclusive=True.", stacklevel=3)
+    put = Coded(["", *keys], found.numbers, np.array([0, len(found.numbers)]))
+    return x.recoded(x.coded.spliced(matched, found.starts, put).compacted())
+
+
+def _only_keys(
+    x: Tokens, found: Matches, matched: np.ndarray, keys: list[str], nomatch: str | None
+) -> Tokens:
+    anchors, codes = found.starts, found.numbers
+    if nomatch is not None:
+        keys = [*keys, as_r_string(nomatch, "nomatch")]
+        others = np.flatnonzero(~matched)
+        places = np.searchsorted(anchors, others)
+        anchors, codes = np.insert(anchors, places, others), np.insert(codes, places, len(keys))
+    strings = ["", *keys]
+    name, times = Counter(strings).most_common(1)[0]
+    if times > 1:
+        raise UnsupportedError(f"With capkeys or nomatch, {name!r} is no distinct key; rename it.")
+    coded = Coded(strings, codes.astype(np.int32), np.searchsorted(anchors, x.coded.offsets))
+    return replace(x, coded=coded, keyed=True, blank_type=False)
+
+
+def _counted(found: Matches, across_keys: bool) -> Matches:
+    """The matches that count. Their numbers are those of their keys."""
+    found = found.longest_first()
+    found = found[found.opens_span() | (np.diff(found.numbers, prepend=0) != 0)]
+    is_long = found.stops - found.starts > 1
+    size = int(found.stops.max(initial=0))
+    contested = covered(found.starts[is_long], found.stops[is_long], size)[found.starts]
+    counts = np.ones(len(contested), bool)
+    counts[contested] = _winners(found[contested], across_keys)
+    return found[counts]
+
+
+def _winners(found: Matches, across_keys: bool) -> list[bool]:
+    """Go through the matches in order. Those of the very same tokens do not hide one another."""
+    used: set[int] = set()
+    used_by: dict[int, set[int]] = defaultdict(set)
+    wins, hidden = [], False
+    columns = (found.starts, found.stops, found.numbers, found.opens_span())
+    for start, stop, key, opens_span in zip(*(part.tolist() for part in columns), strict=True):
+        span = range(start, stop)
+        if across_keys and opens_span:
+            hidden = used.issuperset(span)
+        wins.append(not hidden and used_by[key].isdisjoint(span))
+        if wins[-1]:
+            used_by[key].update(span)
+            used.update(span)
+    return wins

@@ -1,0 +1,144 @@
+"""Putting new tokens in place of those that match: tokens_replace and tokens_compound."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import chain
+from operator import itemgetter
+
+import numpy as np
+
+from parity.port.errors import InputError, UnsupportedError
+from parity.port.flags import checks_flags
+from parity.port.quanteda.arguments import as_r_string, as_window, refuse_given, require_kind
+from parity.port.quanteda.coded import PAD, Coded, take
+from parity.port.quanteda.containers import Tokens
+from parity.port.quanteda.dictionaries import Dictionary
+from parity.port.quanteda.limits import require_few_characters, require_few_tokens
+from parity.port.quanteda.patterns import Patterns, as_sequences, match_each
+from parity.port.quanteda.sequences import Matches, covered, find_sequences
+
+
+@checks_flags
+def tokens_replace(
+    x: Tokens,
+    pattern: str | Iterable[str | Iterable[str]],
+    replacement: str | Iterable[str | Iterable[str]],
+    valuetype: str = "glob",
+    case_insensitive: bool = True,
+    apply_if: None = None,
+) -> Tokens:
+    """Put each replacement in place of the pattern at its position. Either may be a phrase.
+
+    Of patterns that match the same tokens, the first counts. Overlapping matches all do.
+    """
+    require_kind(x, Tokens)
+    refuse_given(apply_if=apply_if)
+    if isinstance(pattern, Dictionary) or isinstance(replacement, Dictionary):
+        raise UnsupportedError("pattern and replacement cannot be dictionaries; use tokens_lookup.")
+    old = as_sequences(pattern, x.concatenator)
+    new = as_sequences(replacement, x.concatenator, "replacement")
+    if len(old) != len(new):
+        raise InputError(f"Give one replacement for each pattern: {len(old)}, not {len(new)}.")
+    new = [[as_r_string(word, "replacement") for word in words] for words in new]
+    one_for_one = all(len(words) == 1 for words in (*old, *new))
+    change = _types_replaced if one_for_one else _sequences_replaced
+    coded = change(x, old, new, valuetype, case_insensitive).compacted()
+    # tokens_replace() counts the replacements as types when it decides on `blank_type`.
+    blank = len(coded.strings) == 1 and len({*x.types, *chain(*new)}) == 1
+    return replace(x, coded=coded, blank_type=blank)
+
+
+@checks_flags
+def tokens_compound(
+    x: Tokens,
+    pattern: Patterns,
+    valuetype: str = "glob",
+    concatenator: str | None = None,
+    window: int | Sequence[int] = 0,
+    case_insensitive: bool = True,
+    join: bool = True,
+    keep_unigrams: bool = False,
+    apply_if: None = None,
+) -> Tokens:
+    """Make one token of each match of a phrase, and of the `window` of tokens around it.
+
+    A window stops at a pad. With `join`, overlapping matches make a single token. `keep_unigrams`
+    leaves the parts before their compound. `concatenator` is by default that of `x`.
+    """
+    require_kind(x, Tokens)
+    refuse_given(apply_if=apply_if)
+    glue = x.concatenator if concatenator is None else as_r_string(concatenator, "concatenator")
+    before, after = as_window(window)
+    coded, sequences = x.coded, as_sequences(pattern, x.concatenator)
+    if any("" in words for words in sequences):
+        raise UnsupportedError("pattern holds '', but a pad cannot be part of a compound.")
+    if not before and not after:
+        sequences = [words for words in sequences if len(words) > 1]
+    found = find_sequences(x, sequences, valuetype, case_insensitive).longest_first()
+    wide = _widened(found, coded, before, after)
+    starts, stops, anchors = _joined(wide) if join else _apart(found, wide)
+    dropped = covered(starts, stops, len(coded.codes)) & (not keep_unigrams)
+    compounds = _compounds(coded, starts, stops, glue)
+    return x.recoded(coded.spliced(dropped, anchors, compounds).compacted())
+
+
+def _types_replaced(
+    x: Tokens, old: list[list[str]], new: list[list[str]], valuetype: str, ignore_case: bool
+) -> Coded:
+    strings = ["", *x.types]
+    matches = match_each(strings, [word for (word,) in old], valuetype, ignore_case)
+    for (word,), codes in zip(reversed(new), reversed(matches), strict=True):
+        for code in codes:
+            strings[code] = word
+    return x.coded.renamed(strings)
+
+
+def _sequences_replaced(
+    x: Tokens, old: list[list[str]], new: list[list[str]], valuetype: str, ignore_case: bool
+) -> Coded:
+    found = find_sequences(x, old, valuetype, ignore_case)
+    found = found[np.lexsort((found.numbers, -found.stops, found.starts))]
+    found = found[found.opens_span()]
+    put = Coded.of(new).taken(found.numbers)
+    anchors = np.repeat(found.starts, np.diff(put.offsets))
+    return x.coded.spliced(covered(found.starts, found.stops, len(x.coded.codes)), anchors, put)
+
+
+def _widened(found: Matches, coded: Coded, before: int, after: int) -> Matches:
+    if not before and not after:
+        return found
+    pads = np.flatnonzero(coded.codes == PAD)
+    firsts, ends = (np.sort(np.append(coded.offsets, edges)) for edges in (pads + 1, pads))
+    first = firsts[np.searchsorted(firsts, found.starts, "right") - 1]
+    end = ends[np.searchsorted(ends, found.stops)]
+    starts, stops = np.maximum(found.starts - before, first), np.minimum(found.stops + after, end)
+    return Matches(starts, stops, found.numbers)
+
+
+def _joined(wide: Matches) -> tuple[np.ndarray, ...]:
+    """The start, stop and last token of each run of overlapping matches."""
+    linked = covered(wide.starts, wide.stops - 1, int(wide.stops.max(initial=0)))
+    starts, lasts = np.flatnonzero(np.diff(linked, prepend=False)).reshape(-1, 2).T
+    return starts, lasts + 1, lasts
+
+
+def _apart(found: Matches, wide: Matches) -> tuple[np.ndarray, ...]:
+    """As `_joined`, for each match that is not within earlier ones. Its last token is its own."""
+    used = bytearray(int(wide.stops.max(initial=0)))
+    kept = []
+    bounds = (part.tolist() for part in (found.starts, found.stops, wide.starts, wide.stops))
+    for start, stop, wide_start, wide_stop in zip(*bounds, strict=True):
+        if used.find(0, start, stop) >= 0:
+            used[wide_start:wide_stop] = b"\1" * (wide_stop - wide_start)
+            kept.append((wide_start, wide_stop, stop - 1))
+    return tuple(np.array(sorted(kept, key=itemgetter(2)), np.int64).reshape(-1, 3).T)
+
+
+def _compounds(coded: Coded, starts: np.ndarray, stops: np.ndarray, glue: str) -> Coded:
+    """One list, of each range's tokens joined."""
+    require_few_tokens(int((stops - starts).sum()), len(coded.codes), "Use a smaller window.")
+    parts = coded.ranges(starts, stops)
+    lengths = np.fromiter(map(len, coded.strings), np.int64) + len(glue)
+    require_few_characters(int(lengths[parts.codes].sum()), "Use a smaller window.")
+    words, offsets = take(coded.strings, parts.codes), parts.offsets.tolist()
+    return Coded.of([[glue.join(words[at]) for at in map(slice, offsets, offsets[1:])]])
