@@ -1,0 +1,82 @@
+"""The coefficients along a path, and the predictions that they make. Nothing here is compiled."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse, special
+
+from parity.port.base import libm
+from parity.port.base.extended import extended_sums
+
+
+@dataclass(frozen=True, eq=False)
+class Coefficients:
+    """`table` has a row for the intercept and each variable, and a column for each lambda.
+
+    A multinomial model has one such run of columns for each class.
+    """
+
+    table: sparse.csc_array
+    lambdas: np.ndarray
+
+    @property
+    def predictors(self) -> int:
+        """How many linear predictors there are: 1 for a binomial model."""
+        return self.table.shape[1] // len(self.lambdas)
+
+    def of_class(self, k: int) -> sparse.csc_array:
+        return self.table[:, k * len(self.lambdas) : (k + 1) * len(self.lambdas)]
+
+    def at(self, lambdas: np.ndarray) -> "Coefficients":
+        """Interpolated linearly between the two nearest fits, and constant beyond the ends."""
+        left, right, share = _neighbours(self.lambdas, lambdas)
+        starts = np.arange(self.predictors)[:, None] * len(self.lambdas)
+
+        def part(steps: np.ndarray, shares: np.ndarray) -> sparse.csc_array:
+            chosen = self.table[:, (starts + steps).ravel()]
+            chosen.data *= np.tile(shares, len(starts)).repeat(np.diff(chosen.indptr))
+            return chosen
+
+        return Coefficients(part(left, share) + part(right, 1 - share), lambdas)
+
+    def link(self, x: sparse.csr_array) -> np.ndarray:
+        """The linear predictors, by row, class and lambda. Terms are added in R's order."""
+        design = sparse.hstack([sparse.csr_array(np.ones((x.shape[0], 1))), x], format="csr")
+        links = (design @ self.table).toarray()
+        return links.reshape(x.shape[0], self.predictors, len(self.lambdas))
+
+
+def response(link: np.ndarray) -> np.ndarray:
+    """The probability that each linear predictor stands for."""
+    if link.shape[1] == 1:
+        return special.expit(link)
+    odds = libm.exp(link)
+    with np.errstate(invalid="ignore"):
+        return odds / extended_sums(odds, axis=1)[:, None]
+
+
+def likeliest(link: np.ndarray) -> np.ndarray:
+    """The code of the predicted class, by row and lambda. The first wins a tie."""
+    return (link[:, 0] > 0).astype(np.int64) if link.shape[1] == 1 else link.argmax(axis=1)
+
+
+def _neighbours(fitted: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, ...]:
+    """The steps on either side of each wanted lambda, and the share of the first."""
+    if fitted[0] == fitted[-1]:
+        return np.zeros(len(wanted), int), np.zeros(len(wanted), int), np.ones(len(wanted))
+    span = fitted[0] - fitted[-1]
+    grid, target = (fitted[0] - fitted) / span, ((fitted[0] - wanted) / span).clip(0, 1)
+    place = _approximate_place(grid, target)
+    left, right = np.floor(place).astype(int) - 1, np.ceil(place).astype(int) - 1
+    gap = grid[left] - grid[right]
+    apart = np.abs(gap) >= np.finfo(float).eps
+    return left, right, np.divide(target - grid[right], gap, out=np.ones(len(gap)), where=apart)
+
+
+def _approximate_place(grid: np.ndarray, target: np.ndarray) -> np.ndarray:
+    """R's ``approx`` of the step, counted from 1. Equal lambdas share the mean of their steps."""
+    knots, first, ties = np.unique(grid, return_index=True, return_counts=True)
+    steps = first + (ties + 1) / 2
+    below = (np.searchsorted(knots, target, "right") - 1).clip(max=len(knots) - 2)
+    part = (target - knots[below]) / (knots[below + 1] - knots[below])
+    return steps[below] + (steps[below + 1] - steps[below]) * part

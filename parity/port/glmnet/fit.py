@@ -1,0 +1,57 @@
+"""R's ``glmnet``."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from parity.port.base.matrix import as_matrix
+from parity.port.flags import checks_flags
+from parity.port.glmnet.model import GlmnetFit
+from parity.port.glmnet.options import Data, Options, checked_data, checked_options
+from parity.port.glmnet.path import fit_path
+
+
+@checks_flags
+def glmnet(
+    x: Any,
+    y: Any,
+    family: str = "gaussian",
+    weights: Any = None,
+    *,
+    alpha: float = 1,
+    nlambda: int = 100,
+    lambda_min_ratio: float | None = None,
+    lambda_: Any = None,
+    standardize: bool = True,
+    intercept: bool = True,
+    thresh: float | None = None,
+    penalty_factor: Any = None,
+    maxit: int | None = None,
+    control: Mapping[str, float] | None = None,
+) -> GlmnetFit:
+    """Logistic regression with an elastic-net penalty, at each of a falling sequence of lambdas.
+
+    `family` must be "binomial" or "multinomial". `control` may set thresh, maxit, fdev, devmax
+    and mnlam. As in R, a dense and a sparse `x` give slightly different fits, so pass the kind
+    that the R script does: a dfm is sparse.
+    """
+    options = checked_options(
+        *(family, alpha, nlambda, lambda_min_ratio, lambda_, standardize, intercept),
+        *(thresh, penalty_factor, maxit, control),
+    )
+    matrix = as_matrix(x)
+    return fitted(checked_data(matrix, y, weights), options, matrix.columns)
+
+
+def fitted(data: Data, options: Options, features: Sequence[str] | None) -> GlmnetFit:
+    path = fit_path(data, options)
+    rows, columns = data.x.shape
+    return GlmnetFit(
+        path.coefficients,
+        [f"V{j + 1}" for j in range(columns)] if features is None else features,
+        list(data.classes),
+        path.dev_ratio,
+        path.nulldev,
+        path.npasses,
+        path.jerr,
+        rows,
+    )
