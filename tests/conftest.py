@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, settings
 from typer.testing import CliRunner
 
 from parity.cli import app
+from parity.harness.bridge.installation import own
 from parity.harness.bridge.session import RSession
 from parity.port.base import set_seed
 from parity.testing.properties import forget_local_constants
@@ -23,12 +24,14 @@ forget_local_constants(pytest.MonkeyPatch())
 
 def pytest_addoption(parser):
     parser.addoption("--soak", type=int, metavar="N", help="draw N fresh examples for each twin")
+    parser.addoption("--own-r", metavar="PATH", help="ask this R in place of the pinned one")
 
 
 @pytest.fixture(scope="session")
-def r():
+def r(pytestconfig):
     """Live R. If it cannot be had, every test that needs it fails."""
-    with RSession() as session:
+    path = pytestconfig.getoption("own_r")
+    with RSession(path and own(path)) as session:
         yield session
 
 

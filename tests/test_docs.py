@@ -24,6 +24,7 @@ def coverage_rows():
         package = twin.python.__module__.split(".")[2]
         arguments = ", ".join(twin.arguments)
         verdict = f"equivalent: {twin.equivalent}" if twin.equivalent else "identical"
+        verdict += " (on recorded answers)" * bool(twin.unpinned)
         yield f"| {name} | `{package}.{twin.python.__qualname__}` | {arguments} | {verdict} |"
 
 

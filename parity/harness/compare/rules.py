@@ -54,6 +54,14 @@ RULES = {
             absolute=2e-6,
         ),
         Rule(
+            "least-squares",
+            "R's QR takes its sums from BLAS, whose order varies with the build. Least squares "
+            "can magnify a rounding error of 1e-16 by the square of the condition number, and the "
+            "bound allows one of 10,000.",
+            absolute=1e-8,
+            relative=1e-8,
+        ),
+        Rule(
             "ridge",
             "An L2 penalty has one optimum, and a fit is no further from it than its gradient is "
             "long. Both solvers stop near 1e-12 a row and coefficient: 1e-6 in all, for 5,000 of "

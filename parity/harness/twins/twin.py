@@ -43,6 +43,8 @@ class Twin:
     equivalent : the parts of the result that meet a rule and no more, in a few words for the
         docs. If it is empty, the property demands that every result be identical.
     examples : how many calls the property draws in the test suite.
+    unpinned : a package that the calls need and the pinned R lacks. The property then runs only
+        under ``pytest --own-r PATH``, and the port needs tests on R's recorded answers.
     """
 
     r: str
@@ -58,6 +60,7 @@ class Twin:
     dots: tuple[str, ...] = ()
     equivalent: str = ""
     examples: int = 50
+    unpinned: str = ""
 
     @property
     def name(self) -> str:

@@ -10,10 +10,10 @@ from parity.port.base.matrix import as_matrix
 from parity.port.base.random import RandomState, get_stream
 from parity.port.errors import InputError, UnsupportedError, require_choice
 from parity.port.flags import checks_flags
-from parity.port.irlba.blas import one_thread
 from parity.port.irlba.restarted import SPARE_VECTORS, TOL, Search
 from parity.port.irlba.result import Matrix, Svd
 from parity.port.irlba.routes import TINY, find_triplets
+from parity.port.threads import one_thread
 
 _DENSE_FROM = 0.25  # the share of non-zero entries from which dense is quicker and not much larger
 

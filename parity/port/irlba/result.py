@@ -8,7 +8,7 @@ from scipy import sparse
 
 from parity.port.base.matrix import as_matrix
 from parity.port.errors import InputError
-from parity.port.irlba.blas import one_thread
+from parity.port.threads import one_thread
 
 Matrix: TypeAlias = np.ndarray | sparse.csc_array | sparse.csr_array
 Triplets: TypeAlias = tuple[np.ndarray, np.ndarray, np.ndarray]  # d, u, v

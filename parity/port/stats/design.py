@@ -30,6 +30,31 @@ def model_frame(x: Any, name: str = "x") -> NamedMatrix:
     return as_predictors(x, name)
 
 
+def has_missing(values: Any) -> np.ndarray:
+    """Whether each row of an array, or of compressed columns, has a missing value."""
+    if sparse.issparse(values):
+        return np.bincount(values.indices[np.isnan(values.data)], minlength=values.shape[0]) > 0
+    return np.isnan(values).any(axis=1)
+
+
+def complete_rows(frame: NamedMatrix, lacks_y: np.ndarray) -> tuple[NamedMatrix, np.ndarray]:
+    """R's ``na.omit``: the rows without a missing value, and their positions."""
+    if len(lacks_y) != frame.shape[0]:
+        raise InputError(f"x has {frame.shape[0]} rows, but y has {len(lacks_y)} values.")
+    kept = np.flatnonzero(~(has_missing(frame.values) | lacks_y))
+    if len(kept) == len(lacks_y):
+        return frame, kept
+    rows = frame.rows and [frame.rows[i] for i in kept]
+    return replace(frame, values=frame.values[kept], rows=rows), kept
+
+
+def require_finite(matrix: NamedMatrix, name: str) -> None:
+    """Refuse infinite values."""
+    values = matrix.values
+    if np.isinf(values.data if sparse.issparse(values) else values).any():
+        raise InputError(f"{name} has infinite values; replace them or leave those rows out.")
+
+
 @dataclass(frozen=True, eq=False)
 class Design:
     """How variables become the columns of a model matrix, in training and for new data.
@@ -39,16 +64,20 @@ class Design:
     variables : the names of the predictors.
     levels : the levels of those that are factors.
     intercept : whether the model has one. If not, the first factor keeps its first level.
+    named : whether the names were given. If not, new data is taken by position.
     """
 
     variables: Sequence[str]
     levels: Mapping[str, Sequence[str]] = field(default_factory=dict)
     intercept: bool = True
+    named: bool = True
 
     @classmethod
     def of(cls, frame: NamedMatrix, intercept: bool = True, drop_unused: bool = False) -> Self:
         """The design of a `model_frame`. ``glm`` drops the levels that no row has."""
         names = variable_names(frame)
+        if not names:
+            raise InputError("x has no columns.")
         if len(set(names)) < len(names):
             raise InputError("x has duplicated column names; use make_names(unique=True).")
         levels = {}
@@ -63,7 +92,7 @@ class Design:
             levels[names[j]] = [found[code] for code in used if code >= 0]
             if len(levels[names[j]]) < 2:
                 raise InputError(f"The factor {names[j]!r} needs two or more levels; leave it out.")
-        return cls(names, levels, intercept)
+        return cls(names, levels, intercept, frame.columns is not None)
 
     @cached_property
     def columns(self) -> list[str]:
@@ -89,8 +118,8 @@ class Design:
     def matrix(self, x: Any, name: str = "newdata") -> NamedMatrix:
         """The model matrix, without a column for the intercept. Sparse stays sparse.
 
-        Columns are found by name, or by position if `x` names none, and levels by their labels.
-        A missing level gives missing values.
+        Columns are found by name, or by position if either side has none, and levels by their
+        labels. A missing level gives missing values.
         """
         frame = self._chosen(x, name)
         kinds = {self.variables[j] for j in frame.factors}
@@ -112,10 +141,10 @@ class Design:
         return NamedMatrix(np.hstack(dense), frame.rows, self.columns)
 
     def _chosen(self, x: Any, name: str) -> NamedMatrix:
-        if isinstance(x, pd.DataFrame) and not isinstance(x.columns, pd.RangeIndex):
+        if self.named and isinstance(x, pd.DataFrame) and not isinstance(x.columns, pd.RangeIndex):
             x = x.loc[:, x.columns.astype(str).isin(self.variables)]
         frame = model_frame(x, name)
-        if frame.columns is None:
+        if frame.columns is None or not self.named:
             if frame.shape[1] != len(self.variables):
                 raise InputError(f"{name} must have the model's {len(self.variables)} columns.")
             return frame

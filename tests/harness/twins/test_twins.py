@@ -12,6 +12,9 @@ each_twin = pytest.mark.parametrize("twin", all_twins(), ids=lambda twin: twin.n
 
 @each_twin
 def test_twin_agrees_with_r(twin, r, pytestconfig):
+    if (package := twin.unpinned) and not pytestconfig.getoption("own_r"):
+        assert not r.eval("requireNamespace(package, quietly = TRUE)", package=package).scalar
+        pytest.skip(f"the pinned R lacks {package}; give --own-r an R that has it")
     soak = pytestconfig.getoption("soak")
     answered = []
 

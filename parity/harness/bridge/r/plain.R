@@ -1,14 +1,26 @@
 # Reduce a value to its data. Code, environments and a fit's copy of its input do not cross.
 
 left_out <- list(
+  glm = c("qr", "effects", "model", "data", "x", "terms", "formula", "call"),
+  svm = c("terms", "call"),
+  textmodel_nb = "call",
   train = c("trainingData", "modelInfo", "terms", "call", "times"),
   rpart = c("terms", "call", "functions", "model", "x"),
   randomForest = c("terms", "call")
 )
 
+families <- c("binomial", "gaussian", "Gamma", "inverse.gaussian", "poisson", "quasi", "quasibinomial", "quasipoisson")
+
+# caret's functions that cross by name, as settings of trainControl().
+known_functions <- c("defaultSummary", "twoClassSummary", "best", "oneSE", "tolerance")
+
 opaque <- function(value) {
   text <- if (identical(class(value), "formula")) deparse(value, width.cutoff = 500) else ""
-  if (isNamespaceLoaded("caret") && identical(value, caret::defaultSummary)) text <- "defaultSummary"
+  if (is.function(value) && isNamespaceLoaded("caret")) {
+    real <- if (is.null(attr(value, "real"))) value else attr(value, "real") # behind an audit's watcher
+    text <- c(Filter(function(name) identical(real, asNamespace("caret")[[name]]), known_functions), "")[1]
+  }
+  if (is.function(value)) for (name in families) if (identical(value, asNamespace("stats")[[name]])) text <- name
   structure(paste(text, collapse = " "), class = c("parity_opaque", class(value)))
 }
 
@@ -27,7 +39,9 @@ plain <- function(value) {
   if (typeof(value) == "list") {
     attributes(value) <- NULL
     fields <- unlist(left_out[intersect(attrs$class, names(left_out))])
+    sizes <- lapply(value[attrs$names == "trainingData"], dim)
     value[attrs$names %in% fields] <- list(NULL)
+    if ("train" %in% attrs$class) value[attrs$names == "trainingData"] <- sizes
     value <- lapply(value, plain)
   } else if (typeof(value) == "S4") {
     value <- list()

@@ -1,0 +1,92 @@
+"""The twins of e1071."""
+
+from dataclasses import replace
+from typing import Any
+
+from scipy import sparse
+
+from parity.errors import UnsupportedError
+from parity.harness.bridge import from_r
+from parity.harness.bridge.robject import RObject
+from parity.harness.compare.view import Within
+from parity.harness.twins.formula import predictors, with_formula
+from parity.harness.twins.twin import Arguments, Twin, argument
+from parity.port.base.matrix import NamedMatrix, as_predictors
+from parity.port.e1071 import SvmFit, svm
+
+_OPTIONS = (
+    *("scale", "type", "kernel", "gamma", "cost", "class.weights", "tolerance", "shrinking"),
+    *("probability", "fitted"),
+)
+_REFUSED = ("", "degree", "coef0", "nu", "cachesize", "epsilon", "cross", "subset", "na.action")
+
+
+def _is_unknown(name: str) -> bool:
+    """After a formula, R completes a name only once it has passed it on."""
+    return not any(known.startswith(name) for known in (*_OPTIONS, *_REFUSED, "x", "y"))
+
+
+def _dense(x: NamedMatrix) -> NamedMatrix:
+    """R scales a dense matrix, even one that crossed the bridge as a sparse one."""
+    return replace(x, values=x.values.toarray()) if sparse.issparse(x.values) else x
+
+
+def _table_or_matrix(value: RObject) -> Any:
+    return predictors(value) if "data.frame" in value.classes else argument(value)
+
+
+def _x(value: RObject) -> Any:
+    if "data.frame" in value.classes:
+        return _dense(predictors(value, value.names))
+    if not from_r.is_matrix(value):
+        raise UnsupportedError("x must be a matrix, a dfm or a data.frame.")
+    return argument(value) if "@p" in value.attrs else _dense(as_predictors(argument(value)))
+
+
+def _from_formula(arguments: Arguments) -> Arguments:
+    given = with_formula(arguments)
+    return given | {"x": _dense(given["x"])}
+
+
+_SVM = Twin(
+    "e1071::svm",
+    svm,
+    ("x", "y", *_OPTIONS),
+    "e1071.svm_calls",
+    convert={"x": _x},
+    ignored=_is_unknown,
+    examples=60,
+)
+
+TWINS = (
+    _SVM,
+    replace(
+        _SVM,
+        arguments=("formula", "data", *_OPTIONS),
+        strategy="e1071.formula_calls",
+        on="formula",
+        prepare=_from_formula,
+        examples=40,
+    ),
+    Twin(
+        "stats::predict",
+        SvmFit.predict,
+        ("object", "newdata", "decision.values", "probability"),
+        "e1071.predict_calls",
+        on="svm",
+        rename={"object": "self"},
+        convert={"newdata": _table_or_matrix},
+        ignored=lambda name: name == "type",
+    ),
+    Twin(
+        "stats::coef",
+        SvmFit.coef,
+        ("object",),
+        "e1071.coef_calls",
+        on="svm",
+        rename={"object": "self"},
+        result=lambda result, _: Within("rounding", result),
+        equivalent="a matrix product",
+        examples=10,
+    ),
+)
