@@ -1,6 +1,8 @@
 """R's formula interface, as the `x` and `y` that the port takes."""
 
 import re
+from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 
@@ -14,11 +16,14 @@ _NAME = r"`[^`\\]+`|(?:[^\W\d]|\.(?!\d))[\w.]*"
 _FORMULA = re.compile(rf"\s*({_NAME})\s*~((?:\s*[+-]?\s*(?:{_NAME}))(?:\s*[+-]\s*(?:{_NAME}))*)\s*")
 
 
-def with_formula(arguments: Arguments, name: str = "formula") -> Arguments:
+def with_formula(
+    arguments: Arguments, name: str = "formula", read: Callable[..., Any] | None = None
+) -> Arguments:
     """Replace the formula called `name`, and `data`, by `x` and `y`.
 
     The formula may add and remove whole columns: ``y ~ .``, ``y ~ a + b``, ``y ~ . - a``.
     Missing values are left in. Arguments without a formula are returned as they are.
+    `read` stands in for `predictors`.
     """
     if name not in arguments:
         return arguments
@@ -45,7 +50,7 @@ def with_formula(arguments: Arguments, name: str = "formula") -> Arguments:
         )
     if response in chosen or not {response, *chosen} <= columns.keys():
         raise UnsupportedError(f"{name} must name whole columns of the data.frame `data`.")
-    return {"x": predictors(data, list(chosen)), "y": columns[response], **rest}
+    return {"x": (read or predictors)(data, list(chosen)), "y": columns[response], **rest}
 
 
 def predictors(data: RObject, names: list[str] | None = None) -> NamedMatrix:
