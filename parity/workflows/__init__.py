@@ -103,7 +103,7 @@ WORKFLOWS = {
         "model_zoo",
         full={"grids": "whole", "tree_features": "5000", "trees": "80"},
         full_warning="On 5,500 messages, allow about half a CPU-hour.",
-        r_packages=("naivebayes=1.0.0", "SparseM=1.84_2", "xgboost=3.2.0"),
+        r_packages=("naivebayes=1.0.0", "xgboost=3.2.0"),
         extra="zoo",
         modules=("xgboost",),
         smallest_class=5,  # one to hold out, and two in the training rows of every fold

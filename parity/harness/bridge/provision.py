@@ -25,6 +25,7 @@ PINS = (
     "r-rpart=4.1.27",
     "r-e1071=1.7_17",
     "r-glmnet=5.0",
+    "r-sparsem=1.84_2",
     "r-dosnow=1.0.20",
     "r-dplyr=1.2.1",
     "r-ggplot2=4.0.3",
@@ -43,7 +44,7 @@ QUANTEDA3_PINS = (
     "r-quanteda=3.3.1",
     "r-rcppparallel=5.1.9",
     *(f"r-{name}" for name in ("caret", "irlba", "randomforest", "rpart", "e1071", "dosnow")),
-    *(f"r-{name}" for name in ("dplyr", "ggplot2", "lsa")),
+    *(f"r-{name}" for name in ("dplyr", "ggplot2", "glmnet", "lsa", "sparsem")),
 )
 _READY = "parity-ready"
 
