@@ -93,7 +93,7 @@ def table_lines(
     *,
     right: bool = True,
     gap: int = 1,
-    heading: str = "",
+    heading: str | None = None,
 ) -> list[str]:
     """Lay out a table as R prints a matrix, moving columns that do not fit to a block below.
 
@@ -110,6 +110,6 @@ def table_lines(
             used = stub_width
         blocks[-1].append([pad(cell, width, right=right) for cell in column])
         used += gap + width
-    above = [" " * stub_width + heading] if heading else []
+    above = [" " * stub_width + heading] if heading is not None else []
     rows = ([(" " * gap).join(row) for row in zip(*block, strict=True)] for block in blocks)
     return [line for block in rows for line in (*above, *block)]

@@ -40,6 +40,11 @@ class RandomStream:
         self._hidden: np.ndarray | None = None
         self.used = True
 
+    @property
+    def fresh_seed(self) -> int | None:
+        """The seed, as long as nothing has been drawn since it was set."""
+        return self._seed if self._state is None else None
+
     def _visible(self) -> np.ndarray:
         if self._state is None:
             self._state = mersenne.seeded_state(self._seed)

@@ -22,3 +22,11 @@ def numbered(prefix: str, items: Sequence[T]) -> dict[str, T]:
     """Name the items Fold1 to Fold9, or Fold01 to Fold10, and so on."""
     width = len(str(len(items)))
     return {f"{prefix}{number:0{width}}": item for number, item in enumerate(items, 1)}
+
+
+def places_of(wanted: Sequence[str], offered: Sequence[str]) -> list[int]:
+    """Where newdata has each of the columns that are `wanted`."""
+    place = {name: j for j, name in reversed(list(enumerate(offered)))}
+    if absent := [name for name in wanted if name not in place]:
+        raise InputError(f"newdata has no column {absent[0]!r}.")
+    return [place[name] for name in wanted]

@@ -1,6 +1,9 @@
 """R's ``confusionMatrix``."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -9,6 +12,7 @@ from scipy import special
 
 from parity.port.base.extended import NA_REAL, extended_sum
 from parity.port.base.factor import as_factor, as_vector
+from parity.port.base.formatting import as_text
 from parity.port.caret.confusion_text import MODES, confusion_text
 from parity.port.caret.metrics import agreement
 from parity.port.errors import InputError, UnsupportedError, require_choice
@@ -36,29 +40,76 @@ class ConfusionMatrix:
 
 
 def confusion_matrix(
-    data: Any, reference: Any, positive: str | None = None, *, mode: str = "sens_spec"
+    data: Any,
+    reference: Any = None,
+    positive: str | None = None,
+    dnn: Sequence[str] | None = None,
+    prevalence: Any = None,
+    mode: str = "sens_spec",
 ) -> ConfusionMatrix:
     """R's ``confusionMatrix`` of the predictions `data` against the truth `reference`.
 
-    Both are factors. Of two classes, `positive` is by default the first level. `mode` chooses
-    what is printed: "sens_spec", "prec_recall" or "everything".
+    Both are factors; or `data` is a table of counts, with the predictions in its rows, such as
+    ``pd.crosstab`` gives. Of two classes, `positive` is by default the first level. `dnn` names
+    the table's two sides. `prevalence` replaces the positive class's share in the predictive
+    values; for more classes it is a dict. `mode` chooses what is printed: "sens_spec",
+    "prec_recall" or "everything".
     """
     require_choice("mode", mode, MODES)
-    counts, levels = _counts(data, reference)
+    if getattr(data, "ndim", 1) != 2:
+        table = _cross_table(data, reference, ("Prediction", "Reference") if dnn is None else dnn)
+    elif dnn is not None or not (reference is None or positive is None):
+        raise InputError("A table of counts takes no reference and no dnn.")
+    else:  # as in R, a table is followed by the positive class
+        table, positive = _given_table(data), positive if reference is None else reference
+    counts, levels = table.to_numpy(), list(table.index)
     if positive is not None and not isinstance(positive, str):
         raise InputError(f"positive must be the name of a level, not {positive!r}.")
-    by_class = pd.DataFrame(_class_statistics(counts), [f"Class: {level}" for level in levels])
+    statistics = _class_statistics(counts, _shares(prevalence, levels))
+    by_class = pd.DataFrame(statistics, [f"Class: {level}" for level in levels])
     if len(levels) == 2:
         positive = levels[0] if positive is None else positive
         if positive not in levels:
             raise InputError(f"positive must be one of {levels}, not {positive!r}.")
         by_class = by_class.iloc[levels.index(positive)].rename(None)
-    axes = pd.Index(levels, name="Prediction"), pd.Index(levels, name="Reference")
-    return ConfusionMatrix(positive, pd.DataFrame(counts, *axes), _overall(counts), by_class, mode)
+    return ConfusionMatrix(positive, table, _overall(counts), by_class, mode)
 
 
-def _counts(data: Any, reference: Any) -> tuple[np.ndarray, list[str]]:
+def _given_table(data: Any) -> pd.DataFrame:
+    counts = np.asarray(data)
+    if isinstance(data, pd.DataFrame):
+        axes = [pd.Index(list(map(as_text, axis)), name=axis.name) for axis in data.axes]
+    elif max(counts.shape, default=0) <= len(ascii_uppercase):
+        axes = [pd.Index(list(ascii_uppercase[:size])) for size in counts.shape]
+    else:
+        raise UnsupportedError("Name the classes of so large a table, in a DataFrame.")
+    if counts.ndim != 2 or len(counts) < 2 or not axes[0].equals(axes[1]):
+        raise InputError(
+            "The table must have the same two or more classes, in the same order, in its rows and "
+            "its columns. pd.crosstab keeps a factor's unused levels with dropna=False."
+        )
+    is_count = counts.dtype.kind in "iuf" and np.all((counts >= 0) & (counts < 2**53))
+    if not (is_count and counts.any() and axes[0].is_unique) or np.any(counts % 1):
+        raise UnsupportedError("The table must hold whole counts of distinct classes, not all 0.")
+    return pd.DataFrame(counts.astype(np.int64), *axes)
+
+
+def _shares(prevalence: Any, levels: list[str]) -> np.ndarray | None:
+    """The prevalence that is given for each class."""
+    if prevalence is None:
+        return None
+    if len(levels) == 2 and isinstance(prevalence, Real):
+        return np.full(2, float(prevalence))
+    given = dict(prevalence) if isinstance(prevalence, Mapping | pd.Series) else {}
+    if len(levels) == 2 or set(given) != set(levels):
+        raise InputError("prevalence is one number for two classes, and a dict by class for more.")
+    return np.array([given[level] for level in levels], float)
+
+
+def _cross_table(data: Any, reference: Any, dnn: Any) -> pd.DataFrame:
     """The table of the pairs that have both values, by the levels of `reference`."""
+    if len(names := as_vector(dnn, "dnn")) != 2:
+        raise InputError("dnn must be two names.")
     if not all(isinstance(as_vector(values), pd.Categorical) for values in (data, reference)):
         raise InputError("data and reference must be factors with the same levels; use factor().")
     data, reference = as_factor(data), as_factor(reference)
@@ -74,7 +125,8 @@ def _counts(data: Any, reference: Any) -> tuple[np.ndarray, list[str]]:
     if not complete.any():
         raise UnsupportedError("There is no pair of a prediction and a true class to count.")
     cells = (rows * len(levels) + reference.codes)[complete]
-    return np.bincount(cells, minlength=len(levels) ** 2).reshape(len(levels), -1), levels
+    counts = np.bincount(cells, minlength=len(levels) ** 2).reshape(len(levels), -1)
+    return pd.DataFrame(counts, *(pd.Index(levels, name=name) for name in names))
 
 
 def _overall(counts: np.ndarray) -> pd.Series:
@@ -114,16 +166,16 @@ def _mcnemar(counts: np.ndarray) -> float:
         return np.nan
     if len(counts) == 2:
         gaps = np.maximum(gaps - 1, 0)  # the continuity correction
-    return special.chdtrc(len(gaps), extended_sum(gaps**2 / totals))
+    return special.chdtrc(len(gaps), extended_sum(gaps.astype(float) ** 2 / totals))
 
 
-def _class_statistics(counts: np.ndarray) -> dict[str, np.ndarray]:
+def _class_statistics(counts: np.ndarray, shares: np.ndarray | None) -> dict[str, np.ndarray]:
     """Each class against all the others."""
     hits, predicted, actual, size = counts.diagonal(), counts.sum(1), counts.sum(0), counts.sum()
     with np.errstate(divide="ignore", invalid="ignore"):
         recall, precision = _ratio(hits, actual), _ratio(hits, predicted)
         specificity = _ratio(size - actual - predicted + hits, size - actual)
-        prevalence = actual / size
+        prevalence = actual / size if shares is None else shares
         # caret reaches the predictive values through the prevalence, which changes their last bits.
         found, cleared = recall * prevalence, specificity * (1 - prevalence)
         return {

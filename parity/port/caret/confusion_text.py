@@ -53,11 +53,13 @@ def confusion_text(
 
 
 def _counts(table: pd.DataFrame) -> list[str]:
-    corner, heading = str(table.index.name), str(table.columns.name)
-    indent = " " * max(2, text_width(corner) - max(map(text_width, table.index)))
+    is_named = table.index.name is not None or table.columns.name is not None
+    corner, heading = (str(axis.name or "") for axis in table.axes)
+    indent = " " * max(2, text_width(corner) - max(map(text_width, table.index))) * is_named
     width = len(str(table.max(axis=None)))
     columns = [[name, *(f"{n:{width}}" for n in counts)] for name, counts in table.items()]
-    return table_lines([corner, *(indent + name for name in table.index)], columns, heading=heading)
+    stub = [corner, *(indent + name for name in table.index)]
+    return table_lines(stub, columns, heading=heading if is_named else None)
 
 
 def _overall(overall: pd.Series) -> list[tuple[str, str]]:

@@ -1,19 +1,21 @@
-"""R's ``trainControl``, and the resamples and seeds that ``train`` makes from it."""
+"""R's ``trainControl``."""
 
 import warnings
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from parity.port.base.random import RandomStream
-from parity.port.caret.arguments import count, numbered
-from parity.port.caret.splits import create_folds, create_multi_folds, create_resample
-from parity.port.errors import InputError, require_choice
+from parity.port.caret.arguments import count
+from parity.port.caret.sampling import SAMPLERS
+from parity.port.caret.summaries import default_summary, two_class_summary
+from parity.port.errors import InputError, UnsupportedError, require_choice
+from parity.port.flags import checks_flags
 
-Resamples: TypeAlias = dict[str, np.ndarray] | list[np.ndarray]
+Splits: TypeAlias = dict[str, np.ndarray] | list[np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,90 +25,108 @@ class TrainControl:
     method: str
     number: int
     repeats: int | None
-    index: Resamples | None
-    index_out: Resamples | None
+    index: Splits | None
+    index_out: Splits | None
     seeds: list[np.ndarray] | None
+    p: float = 0.75
+    search: str = "grid"
+    verbose_iter: bool = False
+    return_data: bool = True
+    return_resamp: str = "final"
+    save_predictions: str = "none"
+    class_probs: bool = False
+    summary_function: Callable[..., pd.Series] = default_summary
+    selection_function: str = "best"
+    sampling: str | None = None
+    allow_parallel: bool = True
 
 
+@checks_flags
 def train_control(
     method: str = "boot",
     number: int | None = None,
     repeats: int | None = None,
+    p: float = 0.75,
+    search: str = "grid",
     *,
+    verbose_iter: bool = False,
+    return_data: bool = True,
+    return_resamp: str = "final",
+    save_predictions: bool | str = False,
+    class_probs: bool = False,
+    summary_function: Callable[..., pd.Series] = default_summary,
+    selection_function: str = "best",
+    sampling: str | None = None,
     index: Mapping[str, Any] | Sequence[Any] | None = None,
     index_out: Mapping[str, Any] | Sequence[Any] | None = None,
     seeds: Sequence[Any] | None = None,
+    allow_parallel: bool = True,
 ) -> TrainControl:
-    """R's ``trainControl``, for "boot" (25 samples), "cv" (10 folds) and "repeatedcv".
+    """R's ``trainControl``.
 
-    `index` holds each resample's training positions, and `index_out` those it is scored on: by
-    default, all the others. `seeds` holds, for each resample, a seed for each model fitted to
-    it, and lastly one for the final model.
+    Parameters
+    ----------
+    method : "boot" (25 samples), "cv" (10 folds), "repeatedcv", "LGOCV" (25 splits that train on
+        the share `p`), "LOOCV", "oob" (a forest's own estimate) or "none" (one model, no scores).
+    search : "grid" or "random": how the candidates are found when there is no `tune_grid`.
+    verbose_iter : whether joblib reports its progress.
+    return_resamp, save_predictions : whether to keep each resample's scores, and its held-out
+        predictions, for "all" the candidates, the "final" one or "none".
+    summary_function : `default_summary`, or `two_class_summary` with `class_probs`.
+    selection_function : "best", or the simplest within "oneSE" or a "tolerance" of 1.5% of it.
+    sampling : "up" or "down", to balance the classes of the rows that each model is fitted to.
+    index, index_out : each resample's training positions, and those it is scored on: by default,
+        all the others.
+    seeds : for each resample, a seed for each model fitted to it; lastly one for the final model.
     """
-    require_choice("method", method, ("boot", "cv", "repeatedcv"))
+    require_choice("method", method, ("boot", "cv", "repeatedcv", "LGOCV", "LOOCV", "oob", "none"))
+    require_choice("search", search, ("grid", "random"))
+    require_choice("return_resamp", return_resamp, ("final", "all", "none"))
+    require_choice("save_predictions", save_predictions, (False, True, "all", "final", "none"))
+    require_choice("selection_function", selection_function, ("best", "oneSE", "tolerance"))
+    require_choice("sampling", sampling, (None, *SAMPLERS))
+    if summary_function not in (default_summary, two_class_summary):
+        raise UnsupportedError(
+            f"summary_function={summary_function!r} is not supported; "
+            "use the function default_summary or two_class_summary."
+        )
+    if not isinstance(p, Real) or not 0 <= p <= 1:
+        raise InputError(f"p must be a share from 0 to 1, not {p!r}.")
     if number is None:
-        number = 25 if method == "boot" else 10
+        number = 10 if "cv" in method else 25
     if method == "repeatedcv":
         repeats = count("repeats", 1 if repeats is None else repeats)
     elif repeats is not None:
-        warnings.warn(f"As in R, repeats has no effect with method={method!r}.", stacklevel=2)
+        warnings.warn(f"As in R, repeats has no effect with method={method!r}.", stacklevel=3)
+    if not isinstance(save_predictions, str):
+        save_predictions = "all" if save_predictions else "none"
     return TrainControl(
-        method,
-        count("number", number),
-        repeats,
-        _resamples("index", index),
-        _resamples("index_out", index_out),
-        None if seeds is None else [_integers("seeds", group) for group in _listed(seeds)],
+        method=method,
+        number=count("number", number),
+        repeats=repeats,
+        index=_splits("index", index),
+        index_out=_splits("index_out", index_out),
+        seeds=None if seeds is None else [_integers("seeds", group) for group in _listed(seeds)],
+        p=p,
+        search=search,
+        verbose_iter=bool(verbose_iter),
+        return_data=bool(return_data),
+        return_resamp=return_resamp,
+        save_predictions=save_predictions,
+        class_probs=bool(class_probs),
+        summary_function=summary_function,
+        selection_function=selection_function,
+        sampling=sampling,
+        allow_parallel=bool(allow_parallel),
     )
 
 
-def rows_of(resamples: Resamples | None) -> list[np.ndarray]:
+def rows_of(splits: Splits | None) -> list[np.ndarray]:
     """The positions of each resample, named or not."""
-    return list(resamples.values() if isinstance(resamples, dict) else resamples or ())
+    return list(splits.values() if isinstance(splits, dict) else splits or ())
 
 
-def with_resamples(control: TrainControl, y: pd.Categorical, stream: RandomStream) -> TrainControl:
-    """Fill in `index`, with names, and `index_out`."""
-    # R takes this draw even when it is given the resamples.
-    side = RandomStream(int(stream.positions(2**31 - 1, 1)[0]) + 1, stream.sample_kind)
-    index = _drawn(control, y, side) if control.index is None else control.index
-    for rows in (*rows_of(index), *rows_of(control.index_out)):
-        if len(rows) and not 0 <= rows.min() <= rows.max() < len(y):
-            raise InputError(f"index and index_out must hold positions from 0 to {len(y) - 1}.")
-    index_out = control.index_out
-    if index_out is None:
-        unused = [np.flatnonzero(np.bincount(r, minlength=len(y)) == 0) for r in rows_of(index)]
-        index_out = numbered("Resample", unused)
-    elif len(index_out) != len(index):
-        raise InputError(f"index_out must have one entry for each of the {len(index)} resamples.")
-    named = index if isinstance(index, dict) else numbered("Resample", index)
-    return replace(control, index=named, index_out=index_out)
-
-
-def with_seeds(control: TrainControl, models: int, stream: RandomStream) -> TrainControl:
-    """Fill in `seeds`, for so many `models` in each resample."""
-    resamples = len(rows_of(control.index))
-    if control.seeds is None:
-        drawn = stream.positions(1_000_000, resamples * models + 1) + 1
-        return replace(control, seeds=[*drawn[:-1].reshape(resamples, models), drawn[-1:]])
-    *groups, last = control.seeds or [np.empty(0)]
-    if len(groups) < resamples or min(map(len, groups)) < models or len(last) == 0:
-        raise InputError(
-            f"seeds must hold {models} for each of the {resamples} resamples, "
-            "and then one for the final model."
-        )
-    return control
-
-
-def _drawn(control: TrainControl, y: pd.Categorical, stream: RandomStream) -> Resamples:
-    if control.method == "boot":
-        return create_resample(y, control.number, random_state=stream)
-    if control.method == "cv":
-        return create_folds(y, control.number, return_train=True, random_state=stream)
-    return create_multi_folds(y, control.number, control.repeats or 1, random_state=stream)
-
-
-def _resamples(name: str, given: Any) -> Resamples | None:
+def _splits(name: str, given: Any) -> Splits | None:
     if given is None:
         return None
     if isinstance(given, Mapping) and given:

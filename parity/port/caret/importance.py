@@ -65,7 +65,7 @@ def var_imp(object: Any, *, scale: bool = True) -> Any:
     For a bare tree or forest, the table of unscaled importances.
     """
     if isinstance(object, TrainFit):
-        table = METHODS[object.method].importance(object.tuned)
+        table = object.kind.importance(object.tuned)
         if scale:
             table = table - table.min(axis=None)
             table = table / table.max(axis=None) * 100

@@ -1,10 +1,14 @@
-"""Accuracy and Kappa, and their summary over resamples."""
+"""The scores of predictions, as caret's summary functions compute them."""
+
+import math
 
 import numpy as np
 
-from parity.port.base.extended import column_mean, extended_sd, extended_sums
+from parity.port.base.extended import NA_REAL, extended_mean, extended_sum, extended_sums
 
-METRICS = ("Accuracy", "Kappa")
+AGREEMENT = ("Accuracy", "Kappa")
+TWO_CLASS = ("ROC", "Sens", "Spec")
+REGRESSION = ("RMSE", "Rsquared", "MAE")
 
 
 def agreement(correct: np.ndarray, predicted: np.ndarray, actual: np.ndarray) -> np.ndarray:
@@ -16,17 +20,57 @@ def agreement(correct: np.ndarray, predicted: np.ndarray, actual: np.ndarray) ->
         return np.stack([accuracy, (accuracy - chance) / (1 - chance)], axis=-1)
 
 
-def holdout_scores(predictions: np.ndarray, truth: np.ndarray, classes: int) -> np.ndarray:
-    """A row of `METRICS` for each row of predicted class codes."""
-    totals = np.array([np.bincount(codes, minlength=classes) for codes in predictions])
-    return agreement((predictions == truth).sum(1), totals, np.bincount(truth, minlength=classes))
+def class_scores(predicted: np.ndarray, truth: np.ndarray, classes: int) -> np.ndarray:
+    """`AGREEMENT` of class codes. A pair with -1 in it is left out."""
+    predicted, truth = _complete(predicted, truth)
+    totals = (np.bincount(codes, minlength=classes) for codes in (predicted, truth))
+    return _nan_as_na(agreement(np.int64(np.count_nonzero(predicted == truth)), *totals))
 
 
-def summarise(scores: np.ndarray) -> dict[str, list[float]]:
-    """The mean and SD of `scores[resample, candidate, metric]`, skipping what is missing."""
-    present = {
-        metric: [values[~np.isnan(values)] for values in scores[:, :, j].T]
-        for j, metric in enumerate(METRICS)
-    }
-    means = {metric: list(map(column_mean, columns)) for metric, columns in present.items()}
-    return means | {f"{m}SD": list(map(extended_sd, columns)) for m, columns in present.items()}
+def two_class_scores(predicted: np.ndarray, truth: np.ndarray, first: np.ndarray) -> np.ndarray:
+    """`TWO_CLASS`, given each row's probability of being in the `first` class."""
+    area = _area_under_roc(*(first[(truth == code) & ~np.isnan(first)] for code in (0, 1)))
+    predicted, truth = _complete(predicted, truth)
+    hits = (predicted[truth == code] == code for code in (0, 1))
+    return np.array(
+        [area, *(found.sum() / len(found) if len(found) else NA_REAL for found in hits)]
+    )
+
+
+def regression_scores(predicted: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """`REGRESSION`. A row without a prediction is left out."""
+    predicted, truth = predicted[~np.isnan(predicted)], truth[~np.isnan(predicted)]
+    errors, known = predicted - truth, ~np.isnan(truth)
+    rmse, mae = math.sqrt(extended_mean(errors * errors)), extended_mean(np.abs(errors))
+    correlation = _correlation(predicted[known], truth[known])
+    return _nan_as_na(np.array([rmse, correlation * correlation, mae]))
+
+
+def _complete(predicted: np.ndarray, truth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    both = (predicted >= 0) & (truth >= 0)
+    return (predicted, truth) if both.all() else (predicted[both], truth[both])
+
+
+def _nan_as_na(scores: np.ndarray) -> np.ndarray:
+    return np.where(np.isnan(scores), NA_REAL, scores)
+
+
+def _area_under_roc(first: np.ndarray, second: np.ndarray) -> float:
+    """By trapezoids, as pROC adds them; counting pairs would differ in the last bit."""
+    if not (len(first) and len(second)):
+        return NA_REAL
+    first, second = np.sort(first), np.sort(second)
+    cuts = np.append(-np.inf, np.union1d(first, second))
+    below = (np.searchsorted(second, cuts, "right") / len(second))[::-1]
+    above = ((len(first) - np.searchsorted(first, cuts, "right")) / len(first))[::-1]
+    return extended_sum((below[:-1] + below[1:]) / 2 * np.diff(above))
+
+
+def _correlation(x: np.ndarray, y: np.ndarray) -> float:
+    """R's ``cor(use = "pairwise.complete.obs")``, which stays in long doubles to the end."""
+    if len(x) < 2 or x.min() == x.max() or y.min() == y.max():
+        return NA_REAL
+    values = np.array([x, y], np.longdouble)
+    dx, dy = values - values.cumsum(1)[:, -1:] / len(x)
+    xy, xx, yy = np.cumsum([dx * dy, dx * dx, dy * dy], 1)[:, -1] / (len(x) - 1)
+    return float(np.clip(xy / (np.sqrt(xx) * np.sqrt(yy)), -1, 1))

@@ -14,12 +14,12 @@ from parity.port.errors import InputError, UnsupportedError
 def partition_strata(y: Any, groups: int, collation: str) -> list[np.ndarray]:
     """The strata of ``createDataPartition``: in level order, and missing labels last."""
     if (numbers := _numbers(y)) is not None:
-        return _rows_by_code(_bins(numbers, max(groups, 2))[0])
+        return rows_by_code(_bins(numbers, max(groups, 2))[0])
     labels = as_factor(y, collation=collation)
     codes = labels.codes.astype(np.int64)
     if len(np.unique(codes[codes >= 0])) < len(labels.categories):
         codes = _by_text(codes, list(labels.categories), collation)  # R makes the factor anew
-    return _rows_by_code(np.where(codes < 0, len(labels.categories), codes))
+    return rows_by_code(np.where(codes < 0, len(labels.categories), codes))
 
 
 def fold_strata(y: Any, k: int, collation: str) -> list[np.ndarray]:
@@ -29,7 +29,7 @@ def fold_strata(y: Any, k: int, collation: str) -> list[np.ndarray]:
     else:
         labels = as_factor(y, collation=collation)
         codes, names = labels.codes, list(labels.categories)
-    return _rows_by_code(_by_text(codes, names, collation))
+    return rows_by_code(_by_text(codes, names, collation))
 
 
 def _numbers(y: Any) -> np.ndarray | None:
@@ -68,7 +68,8 @@ def _by_text(codes: np.ndarray, names: list[str], collation: str) -> np.ndarray:
     return np.array([*(rank[name] for name in names), -1])[codes]
 
 
-def _rows_by_code(codes: np.ndarray) -> list[np.ndarray]:
+def rows_by_code(codes: np.ndarray) -> list[np.ndarray]:
+    """The positions of each code that occurs, leaving out the negative ones."""
     rows = np.argsort(codes, kind="stable")
     rows = rows[codes[rows] >= 0]
     return np.split(rows, np.flatnonzero(np.diff(codes[rows])) + 1) if len(rows) else []

@@ -76,7 +76,10 @@ def test_a_resample_that_cannot_be_fitted_is_left_out(r):
 def test_a_fit_under_a_setting_that_is_not_ported_is_never_the_same(r):
     control = r.eval("caret::trainControl('cv', 3, summaryFunction = caret::multiClassSummary)")
     assert compare(control, CV).verdict is Verdict.NOT_COMPARED
-    expected = fit_in_r(r, "rpart", control=", selectionFunction = 'oneSE'")
+    for setting in ("selectionFunction = function(...) 1", "indexFinal = 1:120", "trim = TRUE"):
+        expected = fit_in_r(r, "rpart", control=f", {setting}")
+        assert compare(expected, fitted()).verdict is Verdict.NOT_COMPARED
+    expected = fit_in_r(r, "rpart", options=", preProcess = 'range'")
     assert compare(expected, fitted()).verdict is Verdict.NOT_COMPARED
 
 
@@ -131,13 +134,13 @@ def test_load_snow_takes_the_draw_of_library_dosnow(r):
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        (lambda: train(X, Y, "glm"), UnsupportedError, "method='glm'"),
-        (lambda: fitted(metric="ROC"), UnsupportedError, "metric='ROC'"),
+        (lambda: train(X, Y, "gbm"), UnsupportedError, "method='gbm'"),
+        (lambda: fitted(metric="ROC"), InputError, "class_probs=True"),
+        (lambda: fitted(metric="logLoss"), UnsupportedError, "metric='logLoss'"),
         (lambda: fitted(minsplit=2), UnsupportedError, "minsplit is not supported.*control"),
         (lambda: fitted(method="rf", mtry=2), UnsupportedError, "mtry is not supported"),
-        (lambda: fitted(pre_process="scale"), UnsupportedError, "pre_process"),
+        (lambda: fitted(pre_process="pca"), UnsupportedError, "pre_process='pca'"),
         (lambda: fitted(method="rf", ntree=0), InputError, "ntree must be at least 1"),
-        (lambda: fitted(y=Y.codes), UnsupportedError, "regression"),
         (lambda: fitted(y=Y[1:]), InputError, "120 rows, but y has 119"),
         (lambda: fitted(y=Y.add_categories("eggs")), InputError, "'eggs' of y has no rows"),
         (lambda: fitted(y=[None, *Y[1:]]), UnsupportedError, "missing values"),
@@ -151,7 +154,7 @@ def test_load_snow_takes_the_draw_of_library_dosnow(r):
         (lambda: fitted(tr_control=train_control(index_out=[[1]])), InputError, "one entry"),
         (lambda: fitted(tr_control=train_control(index=[range(120)])), InputError, "No resample"),
         (lambda: fitted().predict(X, type="class"), UnsupportedError, "type='class'"),
-        (lambda: train_control("LOOCV"), UnsupportedError, "method='LOOCV'"),
+        (lambda: train_control("boot632"), UnsupportedError, "method='boot632'"),
         (lambda: train_control(index=[1, 2]), InputError, "for each resample"),
         (lambda: train_control(index=[[0.5]]), InputError, "whole numbers"),
         (lambda: create_data_partition(Y, p=70), InputError, "p must be a share"),

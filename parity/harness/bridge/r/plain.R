@@ -12,7 +12,7 @@ left_out <- list(
 families <- c("binomial", "gaussian", "Gamma", "inverse.gaussian", "poisson", "quasi", "quasibinomial", "quasipoisson")
 
 # caret's functions that cross by name, as settings of trainControl().
-known_functions <- c("defaultSummary", "twoClassSummary", "best", "oneSE", "tolerance")
+known_functions <- c("defaultSummary", "twoClassSummary", "best", "tolerance")
 
 opaque <- function(value) {
   text <- if (identical(class(value), "formula")) deparse(value, width.cutoff = 500) else ""

@@ -1,4 +1,4 @@
-"""The views of caret's controls, fits, confusion matrices and importances."""
+"""The views of caret's controls, pre-processing and fits."""
 
 from typing import Any
 
@@ -10,24 +10,19 @@ from parity.harness.bridge import from_r
 from parity.harness.bridge.robject import RObject
 from parity.harness.compare import views
 from parity.harness.compare.view import View, Within, has_class
-from parity.port.caret import ConfusionMatrix, TrainControl, TrainFit, VarImp, train_control
+from parity.port import caret
+from parity.port.caret import PreProcess, TrainControl, TrainFit
 from parity.port.caret.methods import METHODS
+from parity.port.caret.preprocess import PAST_TENSES
+from parity.port.stats import Design
 
-# Settings that change what train() returns, and that the port has only at their defaults.
-_FIXED = {
-    "search": "grid",
-    "returnResamp": "final",
-    "savePredictions": (False, "none"),
-    "classProbs": False,
-    "summaryFunction": "defaultSummary",
-    "selectionFunction": "best",
-    "sampling": None,
-    "indexFinal": None,
-    "trim": False,
-}
 # For each method whose probabilities are not identical to R's, the rule that they meet.
 PROBABILITY_RULES: dict[str, str] = {}
-_FROM_DISTRIBUTIONS = ("AccuracyLower", "AccuracyUpper", "AccuracyPValue", "McnemarPValue")
+
+_SUMMARIES = {"defaultSummary": caret.default_summary, "twoClassSummary": caret.two_class_summary}
+_CONTROL_NAMES = {"indexOut", "seeds", "savePredictions", "summaryFunction", "sampling"}
+# These change how the work is done, or what is kept of the input, and no result.
+_UNCOMPARED = ("verbose_iter", "return_data", "allow_parallel")
 
 
 def seed_groups(seeds: RObject) -> list[np.ndarray] | None:
@@ -41,142 +36,205 @@ def seed_groups(seeds: RObject) -> list[np.ndarray] | None:
     )
 
 
+def summary_function(function: RObject) -> Any:
+    """The port of the function that R names; see ``known_functions`` in plain.R."""
+    if not from_r.is_code(function) or function.scalar not in _SUMMARIES:
+        raise UnsupportedError(f"summaryFunction must be {' or '.join(_SUMMARIES)}")
+    return _SUMMARIES[function.scalar]
+
+
+def selection_function(function: RObject) -> str:
+    """The name of one of caret's rules, whether R holds the name or the function."""
+    if function.scalar not in ("best", "oneSE", "tolerance"):
+        raise UnsupportedError("selectionFunction must be best, oneSE or tolerance")
+    return function.scalar
+
+
 def _is_control(value: RObject) -> bool:
-    return value.type == "list" and {"indexOut", "seeds", *_FIXED} <= set(value.names or ())
+    return value.type == "list" and set(value.names or ()) >= _CONTROL_NAMES
 
 
-def _resamples(value: RObject) -> Any:
+def _splits(value: RObject) -> Any:
     if value.is_null:
         return None
     rows = [item.array.astype(np.int64) - 1 for item in value.data]
     return dict(zip(value.names or (), rows, strict=True)) if from_r.has_keys(value) else rows
 
 
-def _control_fields(control: RObject) -> dict[str, Any]:
-    for name, default in _FIXED.items():
-        value = control[name]
-        found = None if value.is_null else value.scalar if len(value) == 1 else value
-        if found not in (default if isinstance(default, tuple) else (default,)):
+def _sampling(value: RObject) -> str | None:
+    """A fit spells out what its control only names."""
+    if value.type == "list" and from_r.from_r(value["first"]) is True:
+        value = value["name"]
+    if not value.is_null and list(value.data) not in (["up"], ["down"]):
+        raise UnsupportedError("trainControl's sampling must be 'up' or 'down'")
+    return from_r.from_r(value)
+
+
+def _settings(control: RObject) -> dict[str, Any]:
+    """The arguments of `train_control`."""
+    for name in ("indexFinal", "trim", "predictionBounds"):
+        if not control[name].is_null and (
+            control[name].type != "logical" or control[name].array.any()
+        ):
             raise UnsupportedError(f"trainControl's {name} is supported only at its default")
+    saved = control["savePredictions"].scalar
     return {
         "method": control["method"].scalar,
         "number": control["number"].scalar,
         "repeats": None if control["repeats"].type == "logical" else control["repeats"].scalar,
-        "index": _resamples(control["index"]),
-        "index_out": _resamples(control["indexOut"]),
+        "index": _splits(control["index"]),
+        "index_out": _splits(control["indexOut"]),
         "seeds": seed_groups(control["seeds"]),
+        "p": control["p"].scalar,
+        "search": control["search"].scalar,
+        "verbose_iter": control["verboseIter"].scalar,
+        "return_data": control["returnData"].scalar,
+        "return_resamp": control["returnResamp"].scalar,
+        "save_predictions": {True: "all", False: "none"}.get(saved, saved),
+        "class_probs": control["classProbs"].scalar,
+        "summary_function": summary_function(control["summaryFunction"]),
+        "selection_function": selection_function(control["selectionFunction"]),
+        "sampling": _sampling(control["sampling"]),
+        "allow_parallel": control["allowParallel"].scalar,
     }
 
 
+def _control_fields(settings: dict[str, Any]) -> dict[str, Any]:
+    idle = (*_UNCOMPARED, *(() if settings["method"] == "LGOCV" else ("p",)))
+    fields = {name: None if name in idle else value for name, value in settings.items()}
+    return fields | {"summary_function": settings["summary_function"].__name__}
+
+
 def _control(control: RObject) -> TrainControl:
-    return train_control(**_control_fields(control))
+    return caret.train_control(**_settings(control))
 
 
-def _by_name(resample: pd.DataFrame) -> pd.DataFrame:
-    """R leaves these rows in the order of a merge, which means nothing."""
-    return resample.sort_values("Resample", kind="stable", ignore_index=True)
+def _pre_process_fields(value: RObject) -> dict[str, Any]:
+    method = {step: list(columns.data) for step, columns in value["method"].items()}
+    if others := method.keys() - PAST_TENSES.keys():
+        raise UnsupportedError(f"preProcess is not supported with {min(others)}")
+    moments = {name: from_r.from_r(value[name]) for name in ("mean", "std")}
+    return {"dim": tuple(value["dim"].array.astype(int).tolist()), "method": method, **moments}
 
 
-def _train_fields(fit: RObject) -> dict[str, Any]:
-    if fit["method"].scalar not in METHODS or fit["modelType"].scalar != "Classification":
-        raise UnsupportedError(f"only classification by {' or '.join(METHODS)} is supported")
-    if not fit["preProcess"].is_null:
-        raise UnsupportedError("train's preProcess is not supported")
-    _control_fields(fit["control"])  # refuses what would give the other fields another form
-    model = fit["finalModel"]
+def _in_order(table: pd.DataFrame | None, parameters: Any) -> pd.DataFrame | None:
+    """R leaves these rows and columns in the order of a merge, which means nothing."""
+    if table is None:
+        return None
+    keys = [name for name in ("Resample", *parameters, "rowIndex", "pred") if name in table]
+    return table.sort_values(keys, kind="stable", ignore_index=True).sort_index(axis=1)
+
+
+def _table(value: RObject) -> Any:
+    """One of a fit's tables. A parameter that is a factor in R is only text."""
+    if value.is_null:
+        return None
+    table = from_r.table(value).reset_index(drop=True)
+    if "rowIndex" in table:
+        table["rowIndex"] -= 1
+    return table.astype({"parameter": object}) if "parameter" in table else table
+
+
+def _parts(fit: RObject) -> dict[str, Any]:
+    """The fields of a `TrainFit` that are plain data."""
+    if fit["method"].scalar not in METHODS:
+        raise UnsupportedError(f"train is supported only with the methods {', '.join(METHODS)}")
+    _settings(fit["control"])  # refuses what would give the other fields another form
+    views.rebuild(fit["preProcess"])  # likewise
+    is_regression = fit["modelType"].scalar == "Regression"
     return {
         "method": fit["method"].scalar,
-        "control": fit["control"],
-        "results": from_r.table(fit["results"]).reset_index(drop=True),
-        "resample": _by_name(from_r.table(fit["resample"])),
+        "results": _table(fit["results"]),
+        "best_tune": _table(fit["bestTune"]),
         "metric": fit["metric"].scalar,
         "maximize": fit["maximize"].scalar,
-        "bestTune": from_r.table(fit["bestTune"]).reset_index(drop=True),
-        "levels": list(fit["levels"].data),
-        "dim": (len(model["y"]) + len(model["na.action"]), len(model["xNames"])),
+        "resample": _table(fit["resample"]),
+        "pred": _table(fit["pred"]) if "obs" in (fit["pred"].names or ()) else None,
+        "levels": [] if is_regression else list(fit["levels"].data),
+        "columns": list(fit["finalModel"]["xNames"].data),
+    }
+
+
+def _train_fields(
+    parts: dict[str, Any], control: Any, pre_process: Any, model: Any
+) -> dict[str, Any]:
+    parameters = list(parts["best_tune"])
+    pred = _in_order(parts["pred"], parameters)
+    return {
+        "method": parts["method"],
+        "control": control,
+        "results": parts["results"],
+        "resample": _in_order(parts["resample"], parameters),
+        "pred": None if pred is None else {name: column.array for name, column in pred.items()},
+        "metric": parts["metric"],
+        "maximize": parts["maximize"],
+        "bestTune": parts["best_tune"],
+        "levels": list(parts["levels"]),
+        "predictors": len(parts["columns"]),
+        "preProcess": pre_process,
         "finalModel": model,
     }
 
 
-def _python_train_fields(fit: TrainFit) -> dict[str, Any]:
-    return {
-        "method": fit.method,
-        "control": fit.control,
-        "results": fit.results,
-        "resample": _by_name(fit.resample),
-        "metric": fit.metric,
-        "maximize": fit.maximize,
-        "bestTune": fit.best_tune,
-        "levels": list(fit.levels),
-        "dim": fit.shape,
-        "finalModel": fit.final_model,
-    }
+def _r_train_fields(fit: RObject) -> dict[str, Any]:
+    fields = _train_fields(_parts(fit), fit["control"], fit["preProcess"], fit["finalModel"])
+    if (rule := PROBABILITY_RULES.get(fields["method"])) and (pred := fields["pred"]):
+        pred |= {level: Within(rule, pred[level]) for level in fields["levels"] if level in pred}
+    return fields
+
+
+def design_of_fit(fit: RObject) -> Design | None:
+    """How a fit that was made with a formula reads new data."""
+    if "train.formula" not in fit.classes:
+        return None
+    levels = {name: list(column.data) for name, column in fit["xlevels"].items()}
+    for name in fit["contrasts"].names or ():
+        levels.setdefault(name, ["FALSE", "TRUE"])
+    design = Design(list(fit["ptype"].names or ()), levels)
+    if design.columns != list(fit["coefnames"].data):
+        raise UnsupportedError("train's formula must name whole columns, with R's usual contrasts")
+    return design
 
 
 def _train(fit: RObject) -> TrainFit:
-    fields = _train_fields(fit)
+    parts, sizes = _parts(fit), fit["trainingData"].data
+    results, best = parts["results"], parts["best_tune"]
+    if len(results):
+        best.index = results.index[results[list(best)].eq(best.iloc[0]).all(axis=1)][:1]
     return TrainFit(
-        method=fields["method"],
-        results=fields["results"],
-        best_tune=fields["bestTune"],
-        metric=fields["metric"],
-        maximize=fields["maximize"],
+        **parts,
         control=_control(fit["control"]),
-        final_model=views.rebuild(fields["finalModel"]),
-        resample=fields["resample"],
-        levels=fields["levels"],
-        shape=fields["dim"],
+        final_model=views.rebuild(fit["finalModel"]),
+        shape=(int(sizes[0]), int(sizes[1]) - 1) if len(sizes) else None,
         training_data=None,
+        pre_process=views.rebuild(fit["preProcess"]),
+        design=design_of_fit(fit),
     )
 
 
-def _confusion_fields(value: RObject) -> dict[str, Any]:
-    overall = from_r.from_r(value["overall"]).items()
-    return {
-        "positive": value["positive"],
-        "table": value["table"],
-        "overall": {
-            n: Within("distribution", x) if n in _FROM_DISTRIBUTIONS else x for n, x in overall
-        },
-        "byClass": value["byClass"],
-        "mode": value["mode"],
-    }
-
-
-def _python_confusion_fields(value: ConfusionMatrix) -> dict[str, Any]:
-    return {
-        "positive": value.positive,
-        "table": value.table,
-        "overall": value.overall.to_dict(),
-        "byClass": value.by_class,
-        "mode": value.mode,
-    }
-
-
-def _confusion(value: RObject) -> ConfusionMatrix:
-    names = ("positive", "table", "overall", "byClass", "mode")
-    positive, table, *others = (from_r.from_r(value[name]) for name in names)
-    rows, columns = value["table"].attr("dimnames").names or ("", "")
-    return ConfusionMatrix(positive, table.rename_axis(index=rows, columns=columns), *others)
-
-
 VIEWS = (
-    View("control", _is_control, TrainControl, _control, _control_fields, vars),
-    View("train", has_class("train"), TrainFit, _train, _train_fields, _python_train_fields),
     View(
-        "confusion",
-        has_class("confusionMatrix"),
-        ConfusionMatrix,
-        _confusion,
-        _confusion_fields,
-        _python_confusion_fields,
+        "control",
+        _is_control,
+        TrainControl,
+        _control,
+        lambda control: _control_fields(_settings(control)),
+        lambda control: _control_fields(vars(control)),
     ),
     View(
-        "importance",
-        has_class("varImp.train"),
-        VarImp,
-        lambda value: VarImp(from_r.table(value["importance"]), value["model"].scalar),
-        lambda value: {name: value[name] for name in ("importance", "model")},
+        "pre-processing",
+        has_class("preProcess"),
+        PreProcess,
+        lambda value: PreProcess(**_pre_process_fields(value)),
+        _pre_process_fields,
         vars,
+    ),
+    View(
+        "train",
+        has_class("train"),
+        TrainFit,
+        _train,
+        _r_train_fields,
+        lambda fit: _train_fields(vars(fit), fit.control, fit.pre_process, fit.final_model),
     ),
 )
