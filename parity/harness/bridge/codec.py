@@ -67,7 +67,7 @@ class _Reader:
         return self._symbols[-1]
 
     def _array(self, dtype: type, length: int) -> np.ndarray:
-        return np.frombuffer(self._read(length * np.dtype(dtype).itemsize), dtype)
+        return np.frombuffer(self._read(length * np.dtype(dtype).itemsize), dtype, length)
 
     def _long_doubles(self, length: int) -> np.ndarray | MostlyZero:
         """Read block by block, so that a mostly-zero matrix is never held dense."""

@@ -17,6 +17,7 @@ from parity.errors import InputError, WorkerError
 from parity.files import written_atomically
 from parity.harness.bridge import codec
 from parity.harness.bridge.robject import RObject
+from parity.harness.bridge.soundness import require_sound
 from parity.harness.recording.model import Recording
 from parity.harness.scratch import input_hash
 
@@ -85,6 +86,7 @@ def read_archive(path: Path, kind: str, shape: type[Any]) -> Any:
                 (member,) = item[_VALUE]
                 if member not in values:
                     values[member] = codec.read(io.BytesIO(archive.read(member)))
+                    require_sound(values[member])
                 return values[member]
 
             return TypeAdapter(shape).validate_python(json.loads(text, object_hook=restore))
