@@ -1,58 +1,63 @@
-"""The SVD of the LSA workflow's bigram TF-IDF matrix: irlba, SciPy's svds and the port."""
+"""The truncated SVD and its projection: irlba, SciPy's svds and the port."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
-import pandas as pd
+import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import svds
 
-from benchmarks.measure import Row, time_python, time_r
-from parity.data import read_messages
-from parity.harness.bridge.session import RSession
+from benchmarks.corpora import SEED, Corpora, Labelled
+from benchmarks.measure import Case, InR
+from parity.estimators import IrlbaSVD, QuantedaTfidf, QuantedaVectorizer
 from parity.harness.compare import compare
-from parity.port import quanteda
-from parity.port.base import RandomStream, factor
-from parity.port.caret import create_data_partition
+from parity.harness.compare.view import Within
 from parity.port.irlba import irlba
+from parity.port.quanteda import stopwords
 
-VECTORS, MAXIT, SEED = 300, 600, 32984
-
-
-def run(r: RSession, data: Path, scale: float) -> Iterator[Row]:
-    """`scale` is the share of the training messages, and of the singular vectors, that is used."""
-    matrix = bigram_tfidf(training_messages(data, scale)[0])
-    k = max(2, round(VECTORS * min(scale, 1)))
-    r.eval("loadNamespace('irlba'); set.seed(seed)", seed=SEED)
-    code = "irlba::irlba(A, nv = k, maxit = maxit)"
-    r_seconds, expected = time_r(r, code, A=matrix, k=k, maxit=MAXIT)
-    peers = {
-        f"svds ({solver})": time_python(partial(svds, matrix, k, solver=solver, random_state=0))[0]
-        for solver in ("arpack", "propack")
-    }
-    seconds, found = time_python(lambda: irlba(matrix, k, maxit=MAXIT, random_state=SEED))
-    work = "SVD, k={}, {} x {} bigram TF-IDF".format(k, *matrix.shape)
-    yield Row(work, r_seconds, peers, seconds, compare(expected, found).verdict)
+_MAXIT = 600
 
 
-def training_messages(data: Path, scale: float) -> tuple[list[str], pd.Categorical]:
-    """The texts and labels of the first `scale` of the workflow's training rows."""
-    messages = read_messages(data / "spam.csv")
-    labels = factor(messages.labels)
-    stream = RandomStream(SEED, "Rounding")
-    rows = create_data_partition(labels, p=0.7, list=False, random_state=stream)
-    rows = rows[: round(len(rows) * min(scale, 1))]
-    return [messages.texts[row] for row in rows], labels[rows]
+def cases(corpora: Corpora) -> Iterator[Case]:
+    def some(k: int) -> int:
+        return max(2, round(k * min(corpora.scale, 1)))
 
-
-def bigram_tfidf(texts: Sequence[str]) -> sparse.csc_array:
-    """Terms by documents, as the workflow makes them when it keeps every feature."""
-    words = quanteda.tokens(
-        texts, remove_punct=True, remove_numbers=True, remove_symbols=True, split_hyphens=True
+    spam = tfidf(corpora.spam, ngrams=(1, 2))
+    yield _decomposition("spam bigrams", spam, some(150))
+    yield _decomposition("banking77", tfidf(corpora.banking77), some(200))
+    yield _decomposition("sib200", tfidf(corpora.sib200), some(100))
+    yield _decomposition("long documents", tfidf(corpora.long()), some(30))
+    yield _decomposition("100,000 documents", tfidf(corpora.generated(100_000)), some(30))
+    yield _decomposition("dense banking77", tfidf(corpora.banking77)[::4].toarray(), some(50))
+    svd = irlba(spam.T, some(150), random_state=SEED)
+    yield Case(
+        f"Projecting spam bigrams onto {len(svd.d)} vectors",
+        lambda _: svd.project(spam),
+        InR("as.matrix(x %*% u) %*% diag(1 / d)", {"x": spam, "u": svd.u, "d": svd.d}),
+        judge=lambda theirs, ours: compare(Within("product", theirs), ours).verdict,
     )
-    words = quanteda.tokens_remove(quanteda.tokens_tolower(words), quanteda.stopwords())
-    counts = quanteda.dfm(quanteda.tokens_ngrams(quanteda.tokens_wordstem(words), n=[1, 2]))
-    shares = quanteda.dfm_weight(counts, scheme="prop")
-    idf = quanteda.docfreq(counts, scheme="inverse")
-    return sparse.csc_array(quanteda.dfm_weight(shares, weights=idf, force=True).matrix.T)
+
+
+def tfidf(corpus: Labelled, ngrams: int | tuple[int, ...] = 1) -> sparse.csc_array:
+    """Documents by terms, as the lsa workflow makes them."""
+    removed = dict.fromkeys(("remove_punct", "remove_numbers", "remove_symbols"), True)
+    counter = QuantedaVectorizer(
+        **removed, split_hyphens=True, remove=stopwords(), stem="english", ngrams=ngrams
+    )
+    return QuantedaTfidf(scheme_tf="prop").fit_transform(counter.fit_transform(corpus.texts))
+
+
+def _decomposition(name: str, x: np.ndarray | sparse.csc_array, k: int) -> Case:
+    terms = sparse.csc_array(x.T) if sparse.issparse(x) else x.T
+
+    def peer(solver: str, _: int) -> object:
+        return svds(terms, k, solver=solver, random_state=0)
+
+    setup = f"loadNamespace('irlba'); set.seed({SEED})"
+    return Case(
+        "irlba, k={}, {}, {:,} x {:,}".format(k, name, *terms.shape),
+        lambda _: irlba(terms, k, maxit=_MAXIT, random_state=SEED),
+        InR(f"irlba::irlba(A, nv = k, maxit = {_MAXIT})", {"A": terms, "k": k}, setup),
+        {f"svds ({solver})": partial(peer, solver) for solver in ("arpack", "propack")},
+        {"IrlbaSVD": lambda _: IrlbaSVD(k, maxit=_MAXIT, random_state=SEED).fit_transform(x)},
+    )

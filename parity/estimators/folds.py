@@ -12,7 +12,8 @@ from sklearn.utils.multiclass import type_of_target
 from parity.estimators.validation import checked_classes
 from parity.port.base.random import RandomState, RandomStream, get_stream
 from parity.port.caret import create_multi_folds, train_control
-from parity.port.caret.control import rows_of, with_resamples
+from parity.port.caret.control import rows_of
+from parity.port.caret.schedule import with_resamples
 from parity.port.errors import UnsupportedError, require_choice
 
 

@@ -45,7 +45,7 @@ def irlba(
     `nu` defaults to `nv`, `work` to ``nv + 7`` and `svtol` to `tol`. R's random numbers are taken.
 
     Where R converges, a faster method gives the answer that it converges to. R's own search is
-    followed, at R's speed, where its path may show: with a start vector `v`, a looser `tol` or
+    followed, more slowly, where its path may show: with a start vector `v`, a looser `tol` or
     `svtol`, fewer than 7 spare vectors in `work` or `maxit` under 500; on a matrix with so few
     distinct singular values that R draws again; and where R may miss a copy of a tied value.
 

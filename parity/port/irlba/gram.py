@@ -21,12 +21,9 @@ class Gram:
             if self.size <= _EXPLICIT_UP_TO:
                 self._formed = matrix.T @ matrix
         else:
-            # A row with one entry adds only to the diagonal, and most terms occur once.
             rows = sparse.csr_array(matrix)
-            lengths = np.diff(rows.indptr)
             self.diagonal = _column_squares(rows)
-            self._lone = _column_squares(rows[lengths == 1])
-            matrix = rows[lengths > 1]
+            matrix, self._lone = _without_lone_rows(rows)
         self._matrix = matrix
         self._transposed = sparse.csr_array(matrix.T) if self.is_sparse else matrix.T
 
@@ -44,6 +41,19 @@ class Gram:
         chosen = self._transposed[columns]
         product = chosen @ chosen.T
         return (product.toarray() if self.is_sparse else product) + np.diag(self._lone[columns])
+
+
+def shortened(matrix: sparse.csc_array | sparse.csr_array) -> sparse.csr_array:
+    """A matrix with the same Gram matrix, in which each column's lone rows are merged."""
+    shared, lone = _without_lone_rows(sparse.csr_array(matrix))
+    merged = sparse.diags_array(np.sqrt(lone), format="csr")[lone > 0]
+    return sparse.vstack([shared, merged], format="csr")
+
+
+def _without_lone_rows(rows: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
+    """A row with one entry adds only to the diagonal, which is given too. Most terms occur once."""
+    lengths = np.diff(rows.indptr)
+    return rows[lengths > 1], _column_squares(rows[lengths == 1])
 
 
 def _column_squares(rows: sparse.csr_array) -> np.ndarray:

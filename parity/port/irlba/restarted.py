@@ -1,7 +1,7 @@
 """R's own search: Golub-Kahan bidiagonalisation with thick restarts (Baglama and Reichel, 2005).
 
 It takes R's steps from R's start vector, so it draws when R draws and stops when R stops, as far
-as rounding allows. It is also about as slow as R.
+as rounding allows.
 """
 
 import warnings
@@ -18,6 +18,7 @@ TOL = 1e-5  # irlba's default
 SPARE_VECTORS = 7  # by default, work is nv and this many more
 # A new vector shorter than this is replaced by a random one, whatever the scale of the matrix.
 BREAKDOWN = np.finfo(float).eps ** 0.8
+PUT_OFF_FROM = 100_000  # numbers in a basis, from which its turns are put off
 
 
 @dataclass(frozen=True)
@@ -31,50 +32,93 @@ class Search:
     svtol: float
 
 
+class _Basis:
+    """Orthonormal rows, which each restart turns.
+
+    Turning long rows is most of R's time. Here a turn is only noted, as a mixture of the stored
+    rows, and is carried out when the spare room for new rows is used up.
+    """
+
+    def __init__(self, work: int, length: int) -> None:
+        self._spare = work // 4 if work * length >= PUT_OFF_FROM else 0
+        self._stored = np.zeros((work + self._spare, length))
+        self._size = 0
+        self._mixture = np.empty((0, 0))  # the first rows, in terms of the first stored ones
+
+    @property
+    def last(self) -> np.ndarray:
+        return self._stored[self._size - 1]
+
+    def append(self, vector: np.ndarray) -> None:
+        self._stored[self._size] = _unit(vector)
+        self._size += 1
+
+    def orthogonal(self, vector: np.ndarray) -> np.ndarray:
+        """What is left of `vector` outside the rows."""
+        stored, mixed = self._stored[: self._size], self._mixture.shape[1]
+        overlaps = stored @ vector
+        overlaps[:mixed] = (self._mixture @ overlaps[:mixed]) @ self._mixture
+        return vector - overlaps @ stored
+
+    def turn(self, weights: np.ndarray) -> None:
+        """Replace the rows by ``weights @ rows``."""
+        self._mixture = self._of_stored(weights)
+        if self._size - len(weights) > self._spare:
+            self._stored[: len(weights)] = self._mixture @ self._stored[: self._size]
+            self._size, self._mixture = len(weights), np.empty((0, 0))
+
+    def columns(self, weights: np.ndarray) -> np.ndarray:
+        """``(weights @ rows).T``."""
+        return self._stored[: self._size].T @ self._of_stored(weights).T
+
+    def _of_stored(self, weights: np.ndarray) -> np.ndarray:
+        mixed = len(self._mixture)
+        return np.hstack([weights[:, :mixed] @ self._mixture, weights[:, mixed:]])
+
+
 class _Bidiagonalisation:
-    """Orthonormal rows `left` and `right`, with ``A @ right.T == left.T @ small``."""
+    """Bases `left` and `right`, with ``A @ right.T == left.T @ small``."""
 
     def __init__(self, matrix: Matrix, start: np.ndarray, work: int, stream: RandomStream) -> None:
         self.matrix, self.transposed, self.stream = matrix, matrix.T, stream
-        self.left = np.zeros((work, matrix.shape[0]))
-        self.right = np.zeros((work, matrix.shape[1]))
+        self.left, self.right = (_Basis(work, length) for length in matrix.shape)
         self.small = np.zeros((work, work))
-        self.right[0] = _unit(start)
+        self.right.append(start)
         self.remainder = np.zeros(matrix.shape[1])  # the right vector that would come next
 
     def fill(self, kept: int) -> None:
         """Extend the first `kept` pairs of vectors to the working size."""
         left, right, small = self.left, self.right, self.small
-        first = _orthogonal(self.matrix @ right[kept], left[:kept])
+        first = left.orthogonal(self.matrix @ right.last)
         small[kept, kept] = _length(first)
         if kept == 0 and small[0, 0] < BREAKDOWN:
             raise InputError(
                 "The starting vector is near the null space of A. "
                 "Give another v, or scale A up if its entries are all but zero."
             )
-        left[kept] = _unit(first)
+        left.append(first)
         for j in range(kept, len(small)):
-            step = self.transposed @ left[j] - small[j, j] * right[j]
-            self.remainder = _orthogonal(step, right[: j + 1])
+            step = self.transposed @ left.last - small[j, j] * right.last
+            self.remainder = right.orthogonal(step)
             if j + 1 == len(small):
                 break
-            small[j, j + 1] = self._append(self.remainder, right, j + 1)
-            step = self.matrix @ right[j + 1] - small[j, j + 1] * left[j]
-            small[j + 1, j + 1] = self._append(_orthogonal(step, left[: j + 1]), left, j + 1)
+            small[j, j + 1] = self._append(self.remainder, right)
+            step = self.matrix @ right.last - small[j, j + 1] * left.last
+            small[j + 1, j + 1] = self._append(left.orthogonal(step), left)
 
-    def _append(self, vector: np.ndarray, basis: np.ndarray, at: int) -> float:
+    def _append(self, vector: np.ndarray, basis: _Basis) -> float:
         length = _length(vector)
         if length < BREAKDOWN:
-            vector, length = _orthogonal(self.stream.normals(len(vector)), basis[:at]), 0.0
-        basis[at] = _unit(vector)
+            vector, length = basis.orthogonal(self.stream.normals(len(vector))), 0.0
+        basis.append(vector)
         return length
 
     def restart(self, d: np.ndarray, u: np.ndarray, vt: np.ndarray, residuals: np.ndarray) -> None:
         """Keep only the given triplets of the small matrix."""
         kept = len(d)
-        self.left[:kept] = u.T @ self.left
-        self.right[:kept] = vt @ self.right
-        self.right[kept] = _unit(self.remainder)
+        self.left.turn(u.T)
+        self.right.turn(vt)
+        self.right.append(self.remainder)
         self.small[:] = 0
         self.small[:kept, :kept] = np.diag(d)
         self.small[:kept, kept] = residuals
@@ -105,11 +149,7 @@ def restarted_svd(
         kept = max(1, min(max(kept, k + converged), work - 3))
         bases.restart(d[:kept], u[:, :kept], vt[:kept], residuals[:kept])
         previous = d
-    return d[:k], bases.left.T @ u[:, :k], bases.right.T @ vt[:k].T
-
-
-def _orthogonal(vector: np.ndarray, basis: np.ndarray) -> np.ndarray:
-    return vector - (basis @ vector) @ basis
+    return d[:k], bases.left.columns(u[:, :k].T), bases.right.columns(vt[:k])
 
 
 def _length(vector: np.ndarray) -> float:

@@ -7,6 +7,7 @@ from scipy import linalg
 
 from parity.port.base.random import RandomStream
 from parity.port.irlba.fast import fast_svd
+from parity.port.irlba.gram import shortened
 from parity.port.irlba.restarted import SPARE_VECTORS, TOL, Search, restarted_svd
 from parity.port.irlba.result import Matrix, Triplets
 
@@ -35,7 +36,11 @@ def find_triplets(
     is_quick = matrix.size + sum(matrix.shape) * search.work <= _QUICK
     if not is_quick and not _may_miss_a_copy(exact[0]):
         return exact
-    followed = restarted_svd(matrix, start, search, stream)
+    if is_quick or isinstance(matrix, np.ndarray):
+        followed = restarted_svd(matrix, start, search, stream)
+    else:  # the same steps, with shorter left vectors
+        d, _, v = restarted_svd(shortened(matrix), start, search, stream)
+        followed = d, matrix @ (v / d), v
     if not np.allclose(followed[0], exact[0], rtol=10 * TOL, atol=0):
         message = "irlba missed some of the largest values, as it does in R; raise nv to find them."
         warnings.warn(message, RuntimeWarning, stacklevel=3)

@@ -12,7 +12,7 @@ from parity.harness.bridge.to_r import Call
 from parity.port import quanteda
 from parity.port.base import RandomStream, factor
 from parity.port.caret import create_data_partition
-from parity.port.irlba import gram, routes
+from parity.port.irlba import gram, restarted, routes
 from parity.port.irlba.fast import fast_svd
 from parity.testing.twins import assert_twins_agree
 
@@ -121,3 +121,19 @@ def test_news(r, monkeypatch, shared):
     sentences = pd.read_csv(shared / "data" / "sib200_11lang.csv")
     english = sentences[sentences["lang"].str.startswith("eng")]
     assert_fast_route_equals_r(r, monkeypatch, english)
+
+
+@pytest.mark.parametrize("name", ["tall", "wide"])
+def test_putting_off_turns_and_merging_rows_leave_the_search_on_its_path(name, monkeypatch):
+    """Stopped early, so that the results show the steps taken and not only their limit."""
+    matrix, k = SHAPES[name]
+    start = np.random.default_rng(1).normal(size=matrix.shape[1])
+
+    def search(x, put_off_from):
+        monkeypatch.setattr(restarted, "PUT_OFF_FROM", put_off_from)
+        with pytest.warns(RuntimeWarning, match="did not converge"):
+            return restarted.restarted_svd(x, start, restarted.Search(k, k + 7, 9, 0, 0), None)
+
+    plain, quick = search(matrix, np.inf), search(gram.shortened(matrix), 0)
+    np.testing.assert_allclose(quick[0], plain[0], rtol=1e-11)
+    np.testing.assert_allclose(np.abs(quick[2].T @ plain[2]), np.eye(k), atol=1e-7)
