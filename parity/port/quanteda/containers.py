@@ -134,7 +134,9 @@ class Dfm(Documents):
         if isinstance(key, tuple) and len(key) > 2:
             raise InputError("A dfm has rows and columns only; put several positions in a list.")
         rows, columns, *_ = (*key, ..., ...) if isinstance(key, tuple) else (key, ...)
-        chosen = self if _is_all(columns) else self.columns_taken(self._columns.positions(columns))
+        chosen = (
+            self if _is_all(columns) else self.columns_taken(self.feature_axis.positions(columns))
+        )
         return chosen if _is_all(rows) else chosen.taken(self._rows.positions(rows))
 
     def _content_taken(self, positions: np.ndarray) -> "Dfm":
@@ -143,7 +145,7 @@ class Dfm(Documents):
         return replace(self, matrix=self.matrix.tocsr()[positions].tocsc())  # which sorts the rows
 
     @cached_property
-    def _columns(self) -> Axis:
+    def feature_axis(self) -> Axis:
         return Axis(self.features, "feature")
 
     def __repr__(self) -> str:

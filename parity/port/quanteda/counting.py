@@ -6,23 +6,25 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from parity.port.errors import UnsupportedError
 from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import as_strings, require_kind
 from parity.port.quanteda.coded import PAD, offsets_of
 from parity.port.quanteda.containers import Dfm, Tokens
+from parity.port.quanteda.features import dfm_tolower
 from parity.port.quanteda.transform import tokens_tolower
 from parity.port.quanteda.unicode import change_each, lower
 
 
 @checks_flags
-def dfm(x: Tokens, tolower: bool = True, remove_padding: bool = False) -> Dfm:
+def dfm(x: Tokens | Dfm, tolower: bool = True, remove_padding: bool = False) -> Dfm:
     """Count each document's tokens.
 
-    Features are in order of first appearance, after the pad "" if there is any.
+    Features are in order of first appearance, after the pad "" if there is any. A dfm is only
+    lower-cased and rid of its pad, as asked.
     """
     if isinstance(x, Dfm):
-        raise UnsupportedError("x is already a dfm, which is not supported; pass its tokens.")
+        x = dfm_tolower(x) if tolower else x
+        return x[:, list(map(bool, x.features))] if remove_padding else x
     require_kind(x, Tokens)
     coded = (tokens_tolower(x) if tolower and not x.keyed else x).coded
     if tolower and x.keyed:  # dfm() keeps a dictionary's keys apart, and those that are not in use
@@ -54,8 +56,7 @@ def dfm_match(x: Dfm, features: str | Iterable[str]) -> Dfm:
     """Exactly these columns, in this order. Those that `x` lacks are zero."""
     require_kind(x, Dfm)
     wanted = as_strings(features, "features")
-    column_of = dict(zip(reversed(x.features), reversed(range(len(x.features))), strict=True))
-    columns = np.array([column_of.get(name, -1) for name in wanted], np.int64)
+    columns = x.feature_axis.find(wanted)
     present = x.matrix[:, columns[columns >= 0]]
     starts = present.indptr[offsets_of(columns >= 0)]
     matrix = sparse.csc_array((present.data, present.indices, starts), (x.shape[0], len(wanted)))

@@ -1,8 +1,10 @@
 """What a corpus, tokens and a dfm share: named documents with variables, and choosing some."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -28,6 +30,13 @@ class Origins:
 
     names: list[str]
     codes: np.ndarray
+
+    @classmethod
+    def of(cls, names: list[str]) -> "Origins":
+        """The distinct names in order of first appearance, and which each one is."""
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        codes = np.fromiter(map(numbers.__getitem__, names), np.int64, len(names))
+        return cls(list(numbers), codes)
 
     def numbered(self) -> list[str]:
         """Names for documents that share origins: a.1, a.2, b.1."""
@@ -59,13 +68,16 @@ class Documents:
         return self.origins or Origins(self.documents, np.arange(len(self.documents)))
 
     def taken(self, positions: np.ndarray) -> Self:
-        """The documents at these positions. If any repeats, all are numbered, as in R."""
-        origins = Origins(self.docids.names, self.docids.codes[positions])
-        repeats = np.bincount(positions).max(initial=0) > 1
+        """The documents at these positions. If any name repeats, all are numbered, as in R."""
+        docids = self.docids
+        origins = Origins(docids.names, docids.codes[positions])
+        names = take(self.documents, positions)
+        if np.bincount(origins.codes).max(initial=0) > 1 and len(set(names)) < len(names):
+            names = origins.numbered()
         table = self.docvars
         return replace(
             self._content_taken(positions),
-            documents=origins.numbered() if repeats else take(self.documents, positions),
+            documents=names,
             docvars=None if table is None else table.take(positions).reset_index(drop=True),
             origins=origins,
         )
@@ -76,6 +88,11 @@ class Documents:
     @cached_property
     def _rows(self) -> "Axis":
         return Axis(self.documents, "document")
+
+
+def require_documents(x: object) -> None:
+    if not isinstance(x, Documents):
+        raise InputError(f"x must be a corpus, tokens or a dfm, not a {type(x).__name__}.")
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,8 @@
-"""The names and sizes of tokens and document-feature matrices."""
+"""The names and sizes of a dfm, and the number of documents."""
 
 from parity.port.quanteda.arguments import require_kind
-from parity.port.quanteda.containers import Dfm, Tokens
+from parity.port.quanteda.containers import Dfm
+from parity.port.quanteda.documents import Documents, require_documents
 
 
 def featnames(x: Dfm) -> list[str]:
@@ -15,8 +16,7 @@ def nfeat(x: Dfm) -> int:
     return len(featnames(x))
 
 
-def ndoc(x: Dfm | Tokens) -> int:
+def ndoc(x: Documents) -> int:
     """The number of documents."""
-    if not isinstance(x, Tokens):
-        require_kind(x, Dfm)
+    require_documents(x)
     return len(x.documents)

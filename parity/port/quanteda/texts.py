@@ -1,9 +1,8 @@
 """Taking texts in: their names, and the cleaning that comes before any tokenizer."""
 
-import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from typing import Any
 
 import numpy as np
@@ -11,37 +10,89 @@ import pandas as pd
 
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.quanteda.arguments import as_strings
+from parity.port.quanteda.coded import batches, lengths_of
 from parity.port.quanteda.containers import Corpus
+from parity.port.quanteda.limits import LONGEST_DOCUMENT
 from parity.port.quanteda.spans import CLOSE, OPEN
-from parity.port.quanteda.unicode import BYTE_ORDER_MARK, nfc
+from parity.port.quanteda.unicode import BYTE_ORDER_MARK, nfc, positions_in
 
-# In R a text passes through three stringi functions, and each strips one.
-_LEADING_MARKS = re.compile(f"^{BYTE_ORDER_MARK}{{1,3}}")
+_MAY_NEED_CLEANING = rf"[\P{{NFC_QC=Yes}}\P{{ccc=0}}\p{{Cs}}{OPEN}{CLOSE}{BYTE_ORDER_MARK}]"
 
 
 def named_texts(x: Any) -> tuple[list[str], list[str]]:
     """The documents' names, and their texts in NFC with LF for every line end."""
-    names, texts = (x.documents, x.texts) if isinstance(x, Corpus) else named_items(x)
+    # In R a text passes through three stringi functions, two of them in corpus().
+    if isinstance(x, Corpus):
+        return x.documents, cleaned_texts(x.documents, x.texts, marks=1)
+    names, texts = named_items(x)
+    return names, cleaned_texts(names, texts, marks=3)
+
+
+def cleaned_texts(names: list[str], texts: list[Any], marks: int) -> list[str]:
+    """Each stringi function strips a leading byte-order mark; `marks` is how many there are."""
     if not set(map(type, texts)) <= {str}:
         texts = _as_text(texts)
-    return names, [
-        text if text.isascii() and "\r" not in text and "\0" not in text else _cleaned(name, text)
-        for name, text in zip(names, texts, strict=True)
-    ]
+    lengths = lengths_of(texts)
+    if lengths.max(initial=0) > LONGEST_DOCUMENT:
+        raise InputError(
+            f"Document {names[lengths.argmax()]!r} has over {LONGEST_DOCUMENT:,} characters; "
+            "split it into several."
+        )
+    texts = list(texts)
+    for at in holding(texts, lengths, _MAY_NEED_CLEANING, ("\r", "\0")):
+        texts[at] = _cleaned(names[at], texts[at], marks)
+    return texts
+
+
+def holding(
+    texts: Sequence[str], lengths: np.ndarray, characters: str, strings: Sequence[str]
+) -> list[int]:
+    """The positions of the texts that may hold one of `strings` or of a set of characters.
+
+    The set is in ICU's syntax, and has no ASCII.
+    """
+    is_ascii = np.fromiter(map(str.isascii, texts), bool, len(texts))
+    found = np.zeros(len(texts), bool)
+    for batch in batches(lengths):
+        part, chosen, sizes = texts[batch], found[batch], lengths[batch]
+        joined, ends = "".join(part), np.cumsum(sizes)
+        for string in strings:
+            chosen[list(_holders(joined, ends, string))] = True
+        others = np.flatnonzero(~is_ascii[batch])
+        if len(others):
+            places = positions_in("".join(map(part.__getitem__, others.tolist())), characters)
+            chosen[others[np.searchsorted(np.cumsum(sizes[others]), places, "right")]] = True
+    return np.flatnonzero(found).tolist()
+
+
+def _holders(joined: str, ends: np.ndarray, string: str) -> Iterator[int]:
+    start = joined.find(string)
+    while start >= 0:
+        text = int(ends.searchsorted(start, "right"))
+        yield text
+        start = joined.find(string, ends[text])
 
 
 def named_items(x: Any) -> tuple[list[str], list[Any]]:
     """The documents' names, and what `x` holds for each."""
-    names, items = _unpacked(x)
+    names, items = unpacked(x)
     if names is None:
-        names = [f"text{number}" for number in range(1, len(items) + 1)]
-    elif len(set(names)) < len(names):
-        repeated, _ = Counter(names).most_common(1)[0]
-        raise InputError(f"Document names must be unique, but {repeated!r} is repeated.")
+        return default_names(len(items)), items
+    require_unique(names)
     return names, items
 
 
-def _unpacked(x: Any) -> tuple[list[str] | None, list[Any]]:
+def default_names(count: int) -> list[str]:
+    return [f"text{number}" for number in range(1, count + 1)]
+
+
+def require_unique(names: list[str]) -> None:
+    if len(set(names)) < len(names):
+        repeated, _ = Counter(names).most_common(1)[0]
+        raise InputError(f"Document names must be unique, but {repeated!r} is repeated.")
+
+
+def unpacked(x: Any) -> tuple[list[str] | None, list[Any]]:
     if isinstance(x, str):
         return None, [x]
     if isinstance(x, Mapping):
@@ -65,11 +116,11 @@ def _as_text(values: list[Any]) -> list[str]:
         raise UnsupportedError("x holds lists of tokens; pass them through as_tokens() first.")
     texts = [str(text) for text in as_strings(texts, "x")]
     if any(missing):
-        warnings.warn("Missing texts are read as empty documents.", stacklevel=4)
+        warnings.warn("Missing texts are read as empty documents.", stacklevel=5)
     return texts
 
 
-def _cleaned(name: str, text: str) -> str:
+def _cleaned(name: str, text: str, marks: int) -> str:
     if OPEN in text or CLOSE in text:
         raise UnsupportedError(
             f"Document {name!r} holds U+E001 or U+E002, which quanteda keeps for its own use; "
@@ -80,9 +131,7 @@ def _cleaned(name: str, text: str) -> str:
             f"Document {name!r} holds a NUL or a lone surrogate, which no R string can; "
             "check the encoding that it was read with."
         )
-    if text[0] == BYTE_ORDER_MARK:
-        text = _LEADING_MARKS.sub("", text)
-    text = nfc(text)
+    text = nfc(text[:marks].lstrip(BYTE_ORDER_MARK) + text[marks:])
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

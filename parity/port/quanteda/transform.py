@@ -14,14 +14,17 @@ from parity.port.quanteda.unicode import change_each, char_class, lower, upper
 def tokens_tolower(x: Tokens, keep_acronyms: bool = False) -> Tokens:
     """Lower-case every token, whatever the locale. `keep_acronyms` spares "UK" and "B2"."""
     require_kind(x, Tokens)
-    strings = x.coded.strings
+    return _renamed(x, lowered_types(x.coded.strings, keep_acronyms))
+
+
+def lowered_types(strings: list[str], keep_acronyms: bool = False) -> list[str]:
     lowered = change_each(strings, lower)
     if keep_acronyms:
         is_acronym = _acronym().fullmatch
         lowered = [
             old if is_acronym(old) else new for old, new in zip(strings, lowered, strict=True)
         ]
-    return _renamed(x, lowered)
+    return lowered
 
 
 def tokens_toupper(x: Tokens) -> Tokens:
@@ -38,7 +41,7 @@ def tokens_wordstem(x: Tokens, language: str = "english") -> Tokens:
 
 
 def _renamed(x: Tokens, strings: list[str]) -> Tokens:
-    coded = x.coded.renamed(strings)
+    coded = x.coded if strings == x.coded.strings else x.coded.renamed(strings)
     return x.recoded(coded.compacted() if x.keyed else coded)
 
 

@@ -3,16 +3,14 @@
 import math
 import operator
 import warnings
-from dataclasses import replace
 
 import numpy as np
 
 from parity.port.base.extended import extended_sum
 from parity.port.errors import InputError
 from parity.port.quanteda.arguments import as_number, require_kind, require_one_of
-from parity.port.quanteda.coded import take
 from parity.port.quanteda.containers import Dfm
-from parity.port.quanteda.weighting import cell_columns, documents_with
+from parity.port.quanteda.sums import column_totals, documents_with
 
 _RANGES = {"count": (0, math.inf), "prop": (0, 1), "rank": (1, math.inf), "quantile": (0, 1)}
 
@@ -41,19 +39,18 @@ def dfm_trim(
         if max_docfreq is not None:
             raise InputError("Give max_docfreq or sparsity, not both.")
         min_docfreq, docfreq_type = 1 - as_number(sparsity, "sparsity", 0, 1), "prop"
-    totals = np.bincount(cell_columns(x.matrix), x.matrix.data, len(x.features))
+    totals = column_totals(x.matrix)
     if np.isnan(totals).any():
         raise InputError("x holds NaN, so its features have no totals; trim before weighting.")
     grand_total = extended_sum(totals)
     kept = _within(totals, "termfreq", min_termfreq, max_termfreq, termfreq_type, grand_total)
     spread = documents_with(x.matrix, 0)
     kept &= _within(spread, "docfreq", min_docfreq, max_docfreq, docfreq_type, len(x.documents))
-    columns = _pad_first(x.features, kept)
-    return replace(x, matrix=x.matrix[:, columns], features=take(x.features, columns))
+    return x.columns_taken(pad_first(x.features, kept))
 
 
-def _pad_first(features: list[str], kept: np.ndarray) -> np.ndarray:
-    """dfm_trim() keeps a pad by keeping the first column, where dfm() puts it."""
+def pad_first(features: list[str], kept: np.ndarray) -> np.ndarray:
+    """dfm_trim() and dfm_select() keep a pad by keeping the first column, where dfm() puts it."""
     is_pad = np.fromiter(map(operator.not_, features), bool, len(features))
     columns = np.flatnonzero(kept & ~is_pad)
     if not np.any(kept & is_pad):

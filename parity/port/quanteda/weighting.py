@@ -14,6 +14,7 @@ from parity.port.errors import InputError, UnsupportedError
 from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import as_number, as_strings, require_kind, require_one_of
 from parity.port.quanteda.containers import Dfm
+from parity.port.quanteda.sums import documents_with, exceeds, features_in, row_totals
 
 _TERM_SCHEMES = ("count", "prop", "propmax", "logcount", "boolean", "augmented", "logave")
 _DOCUMENT_SCHEMES = ("count", "inverse", "inversemax", "inverseprob", "unary")
@@ -91,35 +92,20 @@ def dfm_tfidf(
     return replace(_scaled(weighted, factors), scheme_df=scheme_df) if all(x.shape) else x
 
 
-def cell_columns(matrix: sparse.csc_array) -> np.ndarray:
-    """The column of each stored cell."""
-    return np.repeat(np.arange(matrix.shape[1]), np.diff(matrix.indptr))
-
-
-def documents_with(matrix: sparse.csc_array, threshold: float) -> np.ndarray:
-    """How many cells of each column exceed `threshold`; NaN for a column that holds NaN."""
-    counts = np.bincount(cell_columns(matrix), _exceeds(matrix.data, threshold), matrix.shape[1])
-    return counts if np.isnan(counts).any() else counts.astype(np.int64)
-
-
-def _exceeds(cells: np.ndarray, threshold: float) -> np.ndarray:
-    return np.where(np.isnan(cells), cells, cells > threshold)
-
-
 def _term_weights(matrix: sparse.csc_array, scheme: str, base: float, k: float) -> np.ndarray:
     cells, rows = matrix.data, matrix.indices
     if scheme == "boolean":
-        return _exceeds(cells, 0)
+        return exceeds(cells, 0)
     if scheme == "logcount":
         weights = 1 + _log(cells, base)
         return np.where(np.isinf(weights), 0, weights)
     if scheme in ("propmax", "augmented"):
         largest = _row_maxima(matrix)[rows]
         return cells / largest if scheme == "propmax" else k + (1 - k) * cells / largest
-    totals = np.bincount(rows, cells, matrix.shape[0])
+    totals = row_totals(matrix)
     if scheme == "prop":
         return cells / totals[rows]
-    means = totals / np.bincount(rows, _exceeds(cells, 0), matrix.shape[0])
+    means = totals / features_in(matrix)
     return (1 + _log(cells, base)) / (1 + _log(means, base))[rows]
 
 

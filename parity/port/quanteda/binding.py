@@ -1,0 +1,88 @@
+"""Joining dfms by rows or by columns."""
+
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import infer_dtype, union_categoricals
+from scipy import sparse
+
+from parity.port.errors import InputError, UnsupportedError
+from parity.port.quanteda.arguments import require_kind
+from parity.port.quanteda.coded import take
+from parity.port.quanteda.containers import Dfm
+from parity.port.quanteda.conversion import as_dfm
+from parity.port.quanteda.counting import dfm_match
+from parity.port.quanteda.documents import Origins
+from parity.port.quanteda.variables import docvars
+
+_NUMBERS = {"integer", "floating", "mixed-integer-float"}
+
+
+def rbind(*parts: Dfm) -> Dfm:
+    """The documents of each dfm in turn, under all their features. Names may then repeat."""
+    for part in parts or [None]:
+        require_kind(part, Dfm)
+    if len(parts) == 1:
+        return parts[0]
+    if any(len(set(part.features)) < len(part.features) for part in parts):
+        raise UnsupportedError("A dfm with repeated features cannot be bound; see dfm_compress().")
+    features = list(dict.fromkeys(chain(*(part.features for part in parts))))
+    matched = [part if part.features == features else dfm_match(part, features) for part in parts]
+    docids = chain(*(take(part.docids.names, part.docids.codes) for part in parts))
+    return Dfm(
+        sparse.vstack([part.matrix for part in matched], "csc"),
+        list(chain(*(part.documents for part in parts))),
+        features,
+        concatenator=parts[0].concatenator,
+        ngram=parts[0].ngram,
+        docvars=_stacked([docvars(part) for part in parts]),
+        origins=Origins.of(list(docids)),
+    )
+
+
+def cbind(*parts: Any) -> Dfm:
+    """A dfm followed by more columns: dfms, matrices, vectors or numbers, matched by position.
+
+    A Series gives its name to its column. The names and docvars are those of the first.
+    """
+    if not parts or not isinstance(parts[0], Dfm):
+        raise UnsupportedError("The first thing to bind must be a dfm; see as_dfm().")
+    size = parts[0].shape[0]
+    blocks = [_block(part, size) for part in parts]
+    if other := next((block for block in blocks if block.shape[0] != size), None):
+        raise InputError(f"Cannot bind {other.shape[0]} rows to {size} documents.")
+    matrix = sparse.hstack([block.matrix for block in blocks], "csc")
+    return replace(parts[0], matrix=matrix, features=list(chain(*(b.features for b in blocks))))
+
+
+def _block(part: Any, size: int) -> Dfm:
+    if isinstance(part, pd.DataFrame):
+        return as_dfm(part.reset_index(drop=True))
+    if len(part.shape if hasattr(part, "shape") else np.shape(part)) == 2:
+        return as_dfm(part)
+    values = np.ravel(part)
+    column = as_dfm((values.repeat(size) if len(values) == 1 else values)[:, None])
+    name = getattr(part, "name", None)
+    return column.with_features(name) if isinstance(name, str) else column
+
+
+def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame | None:
+    names = dict.fromkeys(chain(*tables))
+    return pd.DataFrame({name: _column(name, tables) for name in names}) if names else None
+
+
+def _column(name: str, tables: list[pd.DataFrame]) -> Any:
+    """One variable through all the tables, missing where a table lacks it."""
+    held = [table[name] for table in tables if name in table]
+    kinds = {infer_dtype(column) for column in held} - {"empty"}
+    if len(kinds) > 1 and not kinds <= _NUMBERS:
+        raise UnsupportedError(f"Docvar {name!r} must be of the same kind in every dfm.")
+    columns = [
+        table[name] if name in table else held[0][:0].reindex(table.index) for table in tables
+    ]
+    if kinds == {"categorical"}:
+        return union_categoricals(columns)
+    return pd.concat(columns, ignore_index=True)

@@ -1,0 +1,81 @@
+"""Selecting and renaming the features of a dfm."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from parity.port.flags import checks_flags
+from parity.port.quanteda.arguments import as_number, require_kind, require_one_of
+from parity.port.quanteda.containers import Dfm
+from parity.port.quanteda.grouping import renamed
+from parity.port.quanteda.patterns import Patterns, match_features
+from parity.port.quanteda.stemming import stem_types
+from parity.port.quanteda.sums import row_totals
+from parity.port.quanteda.transform import lowered_types
+from parity.port.quanteda.trim import pad_first
+
+
+@checks_flags
+def dfm_select(
+    x: Dfm,
+    pattern: Patterns | None = None,
+    selection: str = "keep",
+    valuetype: str = "glob",
+    case_insensitive: bool = True,
+    min_nchar: int | None = None,
+    max_nchar: int | None = None,
+    padding: bool = False,
+) -> Dfm:
+    """Keep or remove the features that match, as `tokens_select` does. Their order stays.
+
+    Features shorter than `min_nchar` or longer than `max_nchar` go under both selections.
+    `padding` adds what goes to a first column called "".
+    """
+    require_kind(x, Dfm)
+    require_one_of("selection", selection, ("keep", "remove"))
+    kept = np.ones(len(x.features), bool)
+    if pattern is not None:
+        matched = match_features(x.features, pattern, valuetype, case_insensitive, x.concatenator)
+        kept = matched if selection == "keep" else ~matched
+    if min_nchar is not None or max_nchar is not None:
+        lengths = np.fromiter(map(len, x.features), np.int64, len(x.features))
+        if min_nchar is not None:
+            kept &= lengths >= int(as_number(min_nchar, "min_nchar", 0, 2**31 - 1))
+        if max_nchar is not None:
+            kept &= lengths <= int(as_number(max_nchar, "max_nchar", 0, 2**31 - 1))
+    return _padded(x, kept) if padding else x.columns_taken(pad_first(x.features, kept))
+
+
+def dfm_keep(x: Dfm, pattern: Patterns | None = None, *args: Any, **options: Any) -> Dfm:
+    """`dfm_select`, which takes the other arguments, keeping what matches."""
+    return dfm_select(x, pattern, "keep", *args, **options)
+
+
+def dfm_remove(x: Dfm, pattern: Patterns | None = None, *args: Any, **options: Any) -> Dfm:
+    """`dfm_select`, which takes the other arguments, removing what matches."""
+    return dfm_select(x, pattern, "remove", *args, **options)
+
+
+def dfm_wordstem(x: Dfm, language: str = "english") -> Dfm:
+    """Stem the features as `tokens_wordstem` would, and add up those that become equal."""
+    require_kind(x, Dfm)
+    return renamed(x, stem_types(x.features, language, None if x.ngram == (1,) else x.concatenator))
+
+
+@checks_flags
+def dfm_tolower(x: Dfm, keep_acronyms: bool = False) -> Dfm:
+    """Lower-case the features as `tokens_tolower` would, and add up those that become equal."""
+    require_kind(x, Dfm)
+    return renamed(x, lowered_types(x.features, keep_acronyms))
+
+
+def _padded(x: Dfm, kept: np.ndarray) -> Dfm:
+    kept = kept & np.fromiter(map(bool, x.features), bool, len(kept))
+    if kept.all():
+        return x
+    pads = row_totals(x.matrix[:, np.flatnonzero(~kept)])
+    rest = x.columns_taken(np.flatnonzero(kept))
+    matrix = sparse.hstack([sparse.csc_array(pads[:, None]), rest.matrix], "csc")
+    return replace(rest, matrix=matrix, features=["", *rest.features])

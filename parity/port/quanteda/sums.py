@@ -1,0 +1,62 @@
+"""Adding up the cells of a sparse matrix, in the order in which R does."""
+
+import numpy as np
+from scipy import sparse
+
+
+def column_totals(matrix: sparse.csc_array) -> np.ndarray:
+    return matrix.T @ np.ones(matrix.shape[0])
+
+
+def row_totals(matrix: sparse.csc_array) -> np.ndarray:
+    return matrix @ np.ones(matrix.shape[1])
+
+
+def documents_with(matrix: sparse.csc_array, threshold: float) -> np.ndarray:
+    """How many cells of each column exceed `threshold`; NaN for a column that holds NaN."""
+    if matrix.data.min(initial=np.inf) > threshold:
+        return np.diff(matrix.indptr).astype(np.int64)
+    return whole(column_totals(with_cells(matrix, exceeds(matrix.data, threshold))))
+
+
+def features_in(matrix: sparse.csc_array) -> np.ndarray:
+    """How many cells of each row are positive; NaN for a row that holds NaN."""
+    return whole(row_totals(with_cells(matrix, exceeds(matrix.data, 0))))
+
+
+def exceeds(cells: np.ndarray, threshold: float) -> np.ndarray:
+    return np.where(np.isnan(cells), cells, cells > threshold)
+
+
+def whole(values: np.ndarray) -> np.ndarray:
+    """R's ``as.integer``. If any value is missing, or too large, they stay doubles."""
+    fits = np.abs(values) < 2**31
+    return values.astype(np.int64) if fits.all() else np.where(fits, np.trunc(values) + 0, np.nan)
+
+
+def with_cells(matrix: sparse.csc_array, cells: np.ndarray) -> sparse.csc_array:
+    """Other values in the same places. The two matrices share their index arrays."""
+    return sparse.csc_array((cells, matrix.indices, matrix.indptr), matrix.shape)
+
+
+def merged_columns(
+    matrix: sparse.csc_array, sources: np.ndarray, targets: np.ndarray, count: int
+) -> sparse.csc_array:
+    """`count` new columns. Column ``sources[i]`` is added to column ``targets[i]``."""
+    return _sorted(matrix @ _ones(sources, targets, (matrix.shape[1], count)))
+
+
+def merged_rows(matrix: sparse.csc_array, targets: np.ndarray, count: int) -> sparse.csc_array:
+    """`count` new rows. Row i is added to row ``targets[i]``, or to none if that is -1."""
+    sources = np.flatnonzero(targets >= 0)
+    return _sorted(_ones(targets[sources], sources, (count, matrix.shape[0])) @ matrix)
+
+
+def _ones(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csc_array:
+    places = (rows.astype(np.int32), columns.astype(np.int32))
+    return sparse.csc_array((np.ones(len(rows)), places), shape)
+
+
+def _sorted(matrix: sparse.csc_array) -> sparse.csc_array:
+    matrix.sort_indices()
+    return matrix

@@ -1,0 +1,155 @@
+"""Reading and setting the names and variables of documents."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from parity.port.base.factor import as_vector
+from parity.port.base.formatting import as_text
+from parity.port.errors import InputError, UnsupportedError
+from parity.port.flags import checks_flags
+from parity.port.quanteda.arguments import as_strings
+from parity.port.quanteda.coded import take
+from parity.port.quanteda.documents import Documents, Origins, require_documents
+from parity.port.quanteda.texts import default_names, require_unique
+
+D = TypeVar("D", bound=Documents)
+RESERVED = ("docname_", "docid_", "segid_")
+
+
+def docnames(x: Documents) -> list[str]:
+    """The names of the documents."""
+    require_documents(x)
+    return list(x.documents)
+
+
+def docid(x: Documents) -> pd.Categorical:
+    """The name that each document had before any repeats were numbered."""
+    require_documents(x)
+    used, codes = np.unique(x.docids.codes, return_inverse=True)
+    return pd.Categorical.from_codes(codes, pd.Index(take(x.docids.names, used), dtype=str))
+
+
+def docvars(x: Documents, field: str | Iterable[str] | None = None) -> Any:
+    """The documents' variables as a DataFrame or, if `field` names only one, as a Series."""
+    require_documents(x)
+    table = _table(x)
+    if field is None:
+        return table.copy()
+    fields = as_strings(field, "field")
+    if unknown := [name for name in fields if name not in table]:
+        raise InputError(f"There is no docvar {unknown[0]!r}; x has {list(table)}.")
+    if len(set(fields)) < len(fields):
+        raise UnsupportedError("field must not name a docvar twice.")
+    return table[fields[0] if len(fields) == 1 else fields].copy()
+
+
+def with_docvars(x: D, field: str | Iterable[str] | None, value: Any) -> D:
+    """R's ``docvars(x, field) <- value``, as a new object. Values are matched by position.
+
+    A `value` of None removes the fields. With a `field` of None, `value` is a DataFrame or a dict
+    of columns, and takes the place of all the variables.
+    """
+    require_documents(x)
+    size = len(x.documents)
+    if field is None:
+        if isinstance(value, pd.DataFrame) and len(value) != size:
+            raise InputError(f"value has {len(value)} rows for {size} documents.")
+        return replace(x, docvars=None if value is None else as_docvars(value, size))
+    fields = _checked(as_strings(field, "field"))
+    columns = dict(_table(x).items())
+    if value is None:
+        columns = {name: column for name, column in columns.items() if name not in fields}
+    else:
+        given = _columns(value)[1] if _is_table(value) else [value] * len(fields)
+        if len(given) != len(fields):
+            raise UnsupportedError(f"value must have a column for each of {len(fields)} fields.")
+        columns |= zip(fields, given, strict=True)
+    return replace(x, docvars=as_docvars(columns, size))
+
+
+@checks_flags
+def with_docnames(x: D, value: Any, unique_docnames: bool = True) -> D:
+    """R's ``docnames(x) <- value``, as a new object."""
+    require_documents(x)
+    if value is None:
+        raise UnsupportedError("value must hold a name for each document, and cannot be None.")
+    return replace(x, **naming(value, len(x.documents), unique_docnames))
+
+
+def naming(given: Any, size: int, unique: bool = True) -> dict[str, Any]:
+    """The keywords that give `size` documents these names, or the usual ones for None."""
+    if given is None:
+        return {"documents": default_names(size), "origins": None}
+    names = _as_names(given)
+    if len(names) != size:
+        raise InputError(f"There are {len(names)} names for {size} documents.")
+    if unique:
+        require_unique(names)
+    elif len(set(names)) < size:
+        origins = Origins.of(names)
+        return {"documents": origins.numbered(), "origins": origins}
+    return {"documents": names, "origins": None}
+
+
+def as_docvars(value: Any, size: int) -> pd.DataFrame | None:
+    """A DataFrame or a dict of columns, as the variables of `size` documents."""
+    if not _is_table(value):
+        raise InputError("Give the docvars as a DataFrame or a dict of columns, or name a field.")
+    names, columns = _columns(value)
+    if not names:
+        return None
+    filled = (_recycled(column, size, name) for name, column in zip(names, columns, strict=True))
+    return pd.DataFrame(dict(zip(_checked(names), filled, strict=True)))
+
+
+def per_document(x: Documents, value: Any, name: str) -> pd.Series | pd.Categorical:
+    """An argument that R looks for among the docvars: a value a document, or a docvar's name."""
+    values = as_vector(docvars(x, value) if isinstance(value, str) else value, name)
+    if len(values) != len(x.documents):
+        raise InputError(f"{name} has {len(values)} values for {len(x.documents)} documents.")
+    return values
+
+
+def _table(x: Documents) -> pd.DataFrame:
+    if x.docvars is None:
+        return pd.DataFrame(index=pd.RangeIndex(len(x.documents)), columns=pd.Index([], str))
+    return x.docvars
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, pd.DataFrame | Mapping)
+
+
+def _columns(table: Any) -> tuple[list[str], list[Any]]:
+    return [str(name) for name in table], [column for _, column in table.items()]
+
+
+def _checked(fields: list[str]) -> list[str]:
+    if reserved := [name for name in fields if name in RESERVED]:
+        raise InputError(f"quanteda keeps the name {reserved[0]!r} for itself; choose another.")
+    if not all(fields) or len(set(fields)) < len(fields):
+        raise UnsupportedError("Docvars must have names, and each a different one.")
+    return fields
+
+
+def _recycled(column: Any, size: int, name: str) -> Any:
+    values = pd.Series(as_vector(column, name)).reset_index(drop=True)
+    if len(values) == size:
+        return values
+    if not 0 < len(values) < size or size % len(values):
+        raise InputError(f"Docvar {name!r} has {len(values)} values for {size} documents.")
+    return values.take(np.arange(size) % len(values)).reset_index(drop=True)
+
+
+def _as_names(given: Any) -> list[str]:
+    if type(given) is list and set(map(type, given)) <= {str}:
+        return list(given)
+    values = as_vector(given, "docnames")
+    if pd.isna(values).any():
+        raise UnsupportedError("A document's name must not be missing.")
+    names = values.tolist()
+    return names if set(map(type, names)) <= {str} else list(map(as_text, names))
