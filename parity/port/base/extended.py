@@ -46,11 +46,16 @@ def extended_mean(x: ArrayLike) -> float:
     return float(mean)
 
 
-def extended_sd(x: ArrayLike) -> float:
-    """R's ``sd``; missing for fewer than two values."""
+def extended_var(x: ArrayLike) -> float:
+    """R's ``var``; missing for fewer than two values."""
     values = np.asarray(x, np.float64)
     if len(values) < 2 or np.isnan(values).any():
         return NA_REAL
     with np.errstate(invalid="ignore"):
         deviations = values.astype(np.longdouble) - extended_mean(values)
-    return float(np.sqrt(float(_long_sum(deviations * deviations) / (len(values) - 1))))
+    return float(_long_sum(deviations * deviations) / (len(values) - 1))
+
+
+def extended_sd(x: ArrayLike) -> float:
+    """R's ``sd``."""
+    return float(np.sqrt(extended_var(x)))
