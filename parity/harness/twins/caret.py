@@ -17,6 +17,7 @@ from parity.harness.compare.views.caret import (
 )
 from parity.harness.compare.views.caret_scores import named_table
 from parity.harness.twins.formula import predictors, with_formula
+from parity.harness.twins.stats import family
 from parity.harness.twins.twin import Arguments, Twin, positions
 from parity.port import caret
 from parity.port.caret.methods import METHODS
@@ -74,6 +75,7 @@ _TRAIN = Twin(
     caret.train,
     ("x", "y", *_TUNING, *_MODEL_OPTIONS),
     "caret_train.train_calls",
+    convert={"family": family},
     equivalent=_INEXACT and f"the final model and probabilities of {_INEXACT}",
     examples=40,
 )

@@ -3,12 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
+import pandas as pd
 from scipy import sparse
 
 from parity.errors import UnsupportedError
 from parity.harness.bridge import from_r
 from parity.harness.bridge.robject import RObject
 from parity.harness.compare.view import Within
+from parity.harness.compare.views.design import unquoted
 from parity.harness.twins.formula import predictors, with_formula
 from parity.harness.twins.twin import Arguments, Twin, argument
 from parity.port.base.matrix import NamedMatrix, as_predictors
@@ -43,6 +45,25 @@ def _x(value: RObject) -> Any:
     return argument(value) if "@p" in value.attrs else _dense(as_predictors(argument(value)))
 
 
+def _from_x_and_y(arguments: Arguments) -> Arguments:
+    if "y" not in arguments or arguments["y"].is_null:
+        raise UnsupportedError(
+            "Without y, R fits type='one-classification', which is not supported."
+        )
+    if pd.isna(from_r.vector(arguments["y"])).any():
+        raise UnsupportedError("y has missing values, for which R gives fitted values too.")
+    return arguments
+
+
+def _hyperplane(result: RObject, arguments: Arguments) -> Within:
+    """R puts a formula's names in backticks, and numbers the columns that have none."""
+    names = list(result.names or ())
+    if "svm.formula" in arguments["object"].classes:
+        names = list(map(unquoted, names))
+    are_numbers = names[1:] == list(map(str, range(1, len(names)))) or not all(names)
+    return Within("rounding", pd.Series(result.array, None if are_numbers else names))
+
+
 def _from_formula(arguments: Arguments) -> Arguments:
     given = with_formula(arguments)
     return given | {"x": _dense(given["x"])}
@@ -54,6 +75,7 @@ _SVM = Twin(
     ("x", "y", *_OPTIONS),
     "e1071.svm_calls",
     convert={"x": _x},
+    prepare=_from_x_and_y,
     ignored=_is_unknown,
     examples=60,
 )
@@ -85,7 +107,7 @@ TWINS = (
         "e1071.coef_calls",
         on="svm",
         rename={"object": "self"},
-        result=lambda result, _: Within("rounding", result),
+        result=_hyperplane,
         equivalent="a matrix product",
         examples=10,
     ),

@@ -65,6 +65,7 @@ def train(
     x, design = inputs.model_matrix(x, method) if formula else (x, None)
     model, stream = inputs.set_up(method, x, y, options), get_stream(random_state)
     control = inputs.settled_control(tr_control, model.levels)
+    model = model.with_probabilities() if control.class_probs else model
     metrics = inputs.metric_names(control, model.levels)
     if maximize is None:
         maximize = (metric or metrics[0]) not in ("RMSE", "MAE")

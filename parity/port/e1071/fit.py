@@ -105,7 +105,9 @@ def svm(
 def _gathered(solutions: list[Solution], numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The support vectors, class by class, and their weights against each other class."""
     count = numbers.max() + 1
-    coefs = np.zeros((len(numbers), count - 1))
+    coefs = np.where(
+        np.arange(count - 1) < numbers[:, None], -0.0, 0.0
+    )  # the second of a pair is -1
     for (i, j), solution in zip(combinations(range(count), 2), solutions, strict=True):
         coefs[solution.rows, np.where(numbers[solution.rows] == i, j - 1, i)] = solution.coefs
     order = np.argsort(numbers, kind="stable")

@@ -1,5 +1,6 @@
 """A fitted support vector machine, and its predictions."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -68,8 +69,10 @@ class SvmFit:
         """R's ``coef``: the hyperplane between two classes, for the scaled columns."""
         if self.kernel != "linear" or len(self.labels) != 2:
             raise InputError("coef() needs a linear kernel and two classes.")
+        if self.design.levels:
+            raise UnsupportedError("coef() is not supported with factors, which R misnames.")
         weights = np.append(-self.rho, self.sv.T @ self.coefs[:, 0])
-        return pd.Series(weights, ["(Intercept)", *self.design.columns])
+        return pd.Series(weights, ["(Intercept)", *self.design.variables])
 
     @checks_flags
     def predict(
@@ -91,12 +94,23 @@ class SvmFit:
         if probability and self.prob_a is None:
             raise InputError("Probabilities need a model that was made with probability=True.")
         matrix = self.design.matrix(newdata)
+        self._warn_if_reordered(newdata)
         if has_missing(matrix.values).any():
             raise UnsupportedError("newdata has missing values; R leaves such rows out unsaid.")
         require_finite(matrix, "newdata")
         points = Points(self.x_scale(matrix.values))
         flags = decision_values, probability
         return self.classify(points, matrix.rows, *flags, threads=thread_count(n_jobs))
+
+    def _warn_if_reordered(self, newdata: Any) -> None:
+        names = getattr(newdata, "features", getattr(newdata, "columns", None))
+        given, own = [] if names is None else list(names), list(self.design.variables)
+        if given != own and set(given) == set(own) and not self.design.levels:
+            warnings.warn(
+                "The columns of newdata are in another order, and were matched by name. "
+                "Without a formula, R takes them by position.",
+                stacklevel=4,
+            )
 
     def classify(
         self, points: Points, rows: Any, decision_values: bool, probability: bool, threads: int

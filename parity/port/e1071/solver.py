@@ -11,11 +11,10 @@ import numpy as np
 from scipy import sparse
 
 from parity.port.e1071.kernel import LINEAR, Machine, Points
-from parity.port.errors import UnsupportedError
 
 # The kernel of this many rows fills 512 MB. With more, libsvm computes what it needs as it goes.
 _MOST_ROWS_PRECOMPUTED = 8192
-_MOST_ITERATIONS = 10_000_000
+_MOST_ITERATIONS = 10_000_000  # where R gives up, with a warning
 _NEVER_USED = np.random.RandomState(0)  # or scikit-learn would draw from NumPy's own stream
 
 
@@ -64,8 +63,6 @@ class Solver:
         )
         with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
             machine.fit(x, classes, sample_weight=np.array(pair.costs)[classes])
-        if machine.fit_status_:
-            raise UnsupportedError("libsvm did not converge; scale x, or lower the cost.")
         # With two classes, scikit-learn turns libsvm's signs round.
         coefs = machine.dual_coef_.data if sparse.issparse(x) else machine.dual_coef_[0]
         return Solution(rows[machine.support_], -coefs, machine.intercept_[0] + 0.0)

@@ -55,7 +55,7 @@ class TextmodelNb:
         scores = self._log_posterior(self._conformed(matrix, force))
         if type == "class":
             return pd.Categorical.from_codes(scores.argmax(axis=1), self.priors.index)
-        cells = scores if type == "logposterior" else _probabilities(scores)
+        cells = scores if type == "logposterior" else probabilities(scores)
         return pd.DataFrame(cells, matrix.rows, self.priors.index, copy=False)
 
     def _conformed(self, matrix: NamedMatrix, force: bool) -> sparse.csc_array:
@@ -188,7 +188,7 @@ def _finite_logs(likelihoods: np.ndarray) -> np.ndarray:
     return logs
 
 
-def _probabilities(scores: np.ndarray) -> np.ndarray:
+def probabilities(scores: np.ndarray) -> np.ndarray:
     """As in predict.textmodel_nb(), each is 1 over 1 plus the odds of every other class."""
     classes = scores.shape[1]
     others = np.nonzero(~np.eye(classes, dtype=bool))[1].reshape(classes, classes - 1)

@@ -8,6 +8,8 @@ import pandas as pd
 from hypothesis import strategies as st
 
 from parity.testing.calls import calls
+from parity.testing.calls.e1071 import caret_options as _svm_options
+from parity.testing.calls.stats import caret_options as _glm_options
 
 Options = st.SearchStrategy[dict[str, Any]]
 
@@ -24,6 +26,7 @@ class Tunable:
     options: Callable[[pd.DataFrame, Any], Options]
     classes: int = 4
     missing: bool = False
+    by_name: bool = True  # whether R, after x and y, finds the columns of new data by name
     tables: st.SearchStrategy[tuple[pd.DataFrame, Any]] | None = None
 
 
@@ -58,4 +61,6 @@ def _forest_options(x: pd.DataFrame, y: Any) -> Options:
 TUNABLES = {
     "rpart": Tunable(_tree_options, missing=True),
     "rf": Tunable(_forest_options),
+    "glm": Tunable(_glm_options, classes=2),
+    "svmLinear2": Tunable(_svm_options, by_name=False),
 }

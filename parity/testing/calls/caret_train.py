@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from parity.harness.bridge.to_r import Call
 from parity.port.base import make_names
-from parity.port.caret.methods import METHODS
+from parity.port.caret.methods import METHODS, Method
 from parity.testing.calls import calls
 from parity.testing.calls.caret import generators, steps
 from parity.testing.calls.caret_methods import TUNABLES
@@ -163,7 +163,8 @@ def predict_calls(draw: st.DrawFn) -> Call:
     (fit, x), generator = draw(st.booleans().flatmap(_fits)), draw(generators)
     newdata = pd.DataFrame({name: x[name].array[generator.permutation(len(x))] for name in x})
     kind = st.sampled_from(["raw", "prob"])
-    return draw(calls("stats::predict", st.just(fit), st.just(newdata.iloc[:, ::-1]), type=kind))
+    newdata = newdata.iloc[:, ::-1] if TUNABLES[fit.kwargs["method"]].by_name else newdata
+    return draw(calls("stats::predict", st.just(fit), st.just(newdata), type=kind))
 
 
 def get_train_perf_calls() -> st.SearchStrategy[Call]:
@@ -194,7 +195,10 @@ def resamples_summary_calls(draw: st.DrawFn) -> Call:
 
 
 def var_imp_calls() -> st.SearchStrategy[Call]:
-    return calls("caret::varImp", train_calls(), scale=st.booleans())
+    fits = train_calls().filter(
+        lambda fit: METHODS[fit.kwargs["method"]].importance is not Method.importance
+    )
+    return calls("caret::varImp", fits, scale=st.booleans())
 
 
 @st.composite

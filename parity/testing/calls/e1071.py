@@ -10,27 +10,35 @@ from parity.testing.calls import calls
 from parity.testing.calls.stats import FORMULA, model_tables, new_tables
 
 
-def solver_options(width: int, y: pd.Categorical) -> dict[str, st.SearchStrategy[Any]]:
-    """The arguments that caret passes on as well."""
+def _shared_options(y: pd.Categorical) -> dict[str, st.SearchStrategy[Any]]:
     weights = st.dictionaries(
         st.sampled_from(list(y.categories)), st.sampled_from([0.3, 1.0, 4.0]), min_size=1
     )
     return {
-        "scale": st.booleans() | st.lists(st.booleans(), min_size=width, max_size=width),
+        "scale": st.booleans(),
         "class.weights": weights.map(pd.Series) | st.just("inverse"),
         "tolerance": st.sampled_from([0.001, 0.1, 1e-6]),
         "shrinking": st.booleans(),
+        "probability": st.booleans(),
+        "fitted": st.booleans(),
     }
 
 
+def caret_options(x: pd.DataFrame, y: Any) -> st.SearchStrategy[dict[str, Any]]:
+    """What ``train(method="svmLinear2")`` passes on, and its grid."""
+    costs = st.lists(st.sampled_from([1, 0.05, 10]), min_size=1, max_size=3)
+    grids = costs.map(lambda values: pd.DataFrame({"cost": values}))
+    return st.fixed_dictionaries({}, optional=_shared_options(y) | {"tuneGrid": grids})
+
+
 def _options(table: pd.DataFrame) -> st.SearchStrategy[dict[str, Any]]:
-    optional = solver_options(table.shape[1] - 1, table["y"].array) | {
+    width = table.shape[1] - 1
+    optional = _shared_options(table["y"].array) | {
+        "scale": st.booleans() | st.lists(st.booleans(), min_size=width, max_size=width),
         "type": st.sampled_from(["C-classification", "C"]),
         "kernel": st.sampled_from(["linear", "radial", "lin"]),
         "gamma": st.sampled_from([0.01, 0.5, 3]),
         "cost": st.sampled_from([1, 0.05, 10]),
-        "probability": st.booleans(),
-        "fitted": st.booleans(),
     }
     return st.fixed_dictionaries({}, optional=optional)
 
@@ -38,8 +46,9 @@ def _options(table: pd.DataFrame) -> st.SearchStrategy[dict[str, Any]]:
 @st.composite
 def svm_calls(draw: st.DrawFn, table: pd.DataFrame | None = None, **fixed: Any) -> Call:
     table = draw(model_tables(5, factors=False)) if table is None else table
+    table = table[table["y"].notna()].reset_index(drop=True)
     x, y, named = table.drop(columns="y"), table["y"].array, draw(_options(table)) | fixed
-    if "type" in named and "class.weights" not in named and not y.isna().any():
+    if "type" in named and "class.weights" not in named:
         y = draw(st.sampled_from([y, y.codes * -9.0 + 1]))
     elif draw(st.booleans()):
         y = y.add_categories("unused").reorder_categories(["unused", *y.categories])
@@ -69,5 +78,7 @@ def predict_calls(draw: st.DrawFn) -> Call:
 
 
 def coef_calls() -> st.SearchStrategy[Call]:
-    fits = model_tables().flatmap(lambda table: formula_calls(table, kernel="linear"))
+    fits = model_tables(factors=False).flatmap(
+        lambda table: svm_calls(table, kernel="linear") | formula_calls(table, kernel="linear")
+    )
     return calls("stats::coef", fits)

@@ -60,10 +60,16 @@ def control_calls() -> st.SearchStrategy[Call]:
     return calls("stats::glm.control", **_CONTROLS, trace=st.just(False))
 
 
-def control_arguments() -> st.SearchStrategy[dict[str, Any]]:
+def _control_arguments() -> st.SearchStrategy[dict[str, Any]]:
     """The controls, loose or as `control`."""
     loose = st.fixed_dictionaries({}, optional=_CONTROLS)
     return loose | st.fixed_dictionaries({"control": control_calls() | loose.filter(bool)})
+
+
+def caret_options(x: pd.DataFrame, y: Any) -> st.SearchStrategy[dict[str, Any]]:
+    """What ``train(method="glm")`` passes on."""
+    family = st.fixed_dictionaries({}, optional={"family": families()})
+    return st.builds(dict.__or__, family, _control_arguments())
 
 
 @st.composite
@@ -78,7 +84,7 @@ def glm_calls(draw: st.DrawFn, table: pd.DataFrame | None = None) -> Call:
         [generator.integers(0, 5, len(y)), generator.lognormal(0, 1, len(y)), np.full(len(y), 4)]
     )
     named = draw(st.fixed_dictionaries({}, optional={"weights": weights})) | draw(
-        control_arguments()
+        _control_arguments()
     )
     return Call("stats::glm", FORMULA, draw(families()), table.assign(y=y), **named)
 

@@ -1,5 +1,6 @@
 """The views of caret's controls, pre-processing and fits."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,9 +8,10 @@ import pandas as pd
 
 from parity.errors import UnsupportedError
 from parity.harness.bridge import from_r
-from parity.harness.bridge.robject import RObject
+from parity.harness.bridge.robject import RObject, named_list, strings
 from parity.harness.compare import views
 from parity.harness.compare.view import View, Within, has_class
+from parity.harness.compare.views.design import design_of
 from parity.port import caret
 from parity.port.caret import PreProcess, TrainControl, TrainFit
 from parity.port.caret.methods import METHODS
@@ -17,7 +19,7 @@ from parity.port.caret.preprocess import PAST_TENSES
 from parity.port.stats import Design
 
 # For each method whose probabilities are not identical to R's, the rule that they meet.
-PROBABILITY_RULES: dict[str, str] = {}
+PROBABILITY_RULES: dict[str, str] = {"glm": "least-squares"}
 
 _SUMMARIES = {"defaultSummary": caret.default_summary, "twoClassSummary": caret.two_class_summary}
 _CONTROL_NAMES = {"indexOut", "seeds", "savePredictions", "summaryFunction", "sampling"}
@@ -187,13 +189,10 @@ def design_of_fit(fit: RObject) -> Design | None:
     """How a fit that was made with a formula reads new data."""
     if "train.formula" not in fit.classes:
         return None
-    levels = {name: list(column.data) for name, column in fit["xlevels"].items()}
-    for name in fit["contrasts"].names or ():
-        levels.setdefault(name, ["FALSE", "TRUE"])
-    design = Design(list(fit["ptype"].names or ()), levels)
-    if design.columns != list(fit["coefnames"].data):
-        raise UnsupportedError("train's formula must name whole columns, with R's usual contrasts")
-    return design
+    logicals = dict.fromkeys(fit["contrasts"].names or (), strings("FALSE", "TRUE"))
+    design = design_of(fit["coefnames"].data, named_list(logicals | dict(fit["xlevels"].items())))
+    used = {name: levels for name, levels in design.levels.items() if name in design.variables}
+    return replace(design, levels=used)
 
 
 def _train(fit: RObject) -> TrainFit:

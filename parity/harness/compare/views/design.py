@@ -27,7 +27,7 @@ def design_of(columns: Sequence[str], xlevels: RObject, intercept: bool = True) 
         for name, label in zip(levels, backticked(list(levels)), strict=True)
         for level in levels[name]
     }
-    variables = dict.fromkeys(owners.get(column) or _unquoted(column) for column in columns)
+    variables = dict.fromkeys(owners.get(column) or unquoted(column) for column in columns)
     design = Design(list(variables), levels, intercept)
     if design.columns != list(columns):
         raise UnsupportedError(
@@ -36,7 +36,9 @@ def design_of(columns: Sequence[str], xlevels: RObject, intercept: bool = True) 
     return design
 
 
-def _unquoted(name: str) -> str:
+def unquoted(name: str) -> str:
+    """The name that R wrote between backticks."""
+
     def character(match: re.Match[str]) -> str:
         long, short, octal, other = match.groups()
         if other:

@@ -67,6 +67,10 @@ class Method(ABC):
         """The same method on other data."""
         return type(self)(x, y, self.options)
 
+    def with_probabilities(self) -> Self:
+        """The method as ``classProbs`` sets it up, if it must then be fitted in another way."""
+        return self
+
     def grid(self, length: int, stream: RandomStream) -> Grid:
         """The default candidates, taking the draws that R takes to find them. They may repeat."""
         return NOTHING_TO_TUNE
