@@ -1,6 +1,6 @@
 """The chunk cache: cut texts at white space, so that each distinct piece is tokenized once.
 
-A cut is made only where the word rules always put a boundary and no protected span can reach.
+A cut is made only where the rules always put a boundary and no protected span can reach.
 """
 
 from collections.abc import Sequence
@@ -22,7 +22,9 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 class ChunkCache:
     """Texts as sequences of their distinct chunks, which are numbered by first appearance."""
 
-    def __init__(self, *, keep_spaces: bool) -> None:
+    def __init__(self, *, keep_spaces: bool, only_spaces: bool) -> None:
+        """Cut at any ASCII white space, or `only_spaces`; with `keep_spaces` it is a chunk too."""
+        self._last_blank = 0 if only_spaces else ord("\r")
         self._keep_spaces = keep_spaces
         self._count = 0
         self._table = np.zeros((1, 2), np.uint64)
@@ -35,7 +37,7 @@ class ChunkCache:
         data = np.frombuffer(b"\0".join([*map(str.encode, texts), b""]), np.uint8)
         bounds, keys = np.empty((len(data), 2), np.int64), np.empty(len(data), np.uint64)
         offsets = np.zeros(len(texts) + 1, np.int64)
-        found = _cut(data, _joiners(), self._keep_spaces, bounds, keys, offsets)
+        found = _cut(data, _joiners(), self._keep_spaces, self._last_blank, bounds, keys, offsets)
         numbers = np.empty(found, np.int32)
         self._pool = _with_room(self._pool, self._pool_offsets[self._count] + len(data) + found)
         self._pool_offsets = _with_room(self._pool_offsets, self._count + found + 1)
@@ -48,6 +50,12 @@ class ChunkCache:
     def chunks(self) -> list[str]:
         """The distinct chunks so far."""
         return self._pool[: self._pool_offsets[self._count]].tobytes().decode().split("\0")[:-1]
+
+    def are_letters(self) -> np.ndarray:
+        """Which chunks are made of ASCII letters alone."""
+        data = self._pool[: self._pool_offsets[self._count]]
+        others = np.flatnonzero((data | 32) - np.uint8(ord("a")) >= 26)
+        return np.diff(np.flatnonzero(data[others] == 0), prepend=-1) == 1  # only the closing NUL
 
     def expand(self, by_chunk: Coded) -> Coded:
         """Every text's tokens, given those of each distinct chunk."""
@@ -79,16 +87,16 @@ def _with_room(array: np.ndarray, size: int) -> np.ndarray:
 def _joiners() -> np.ndarray:
     """For each code point, whether it can share a segment with ASCII white space beside it."""
     flags = np.zeros(0x110000, np.uint8)
-    for low, high in ranges(r"[\p{WB=Extend}\p{WB=Format}\p{WB=ZWJ}]"):
+    for low, high in ranges(r"[\p{WB=Extend}\p{WB=Format}\p{WB=ZWJ}\p{GCB=SpacingMark}]"):
         flags[low : high + 1] = _JOINS_BACK
-    for low, high in ranges(r"[\p{WB=WSegSpace}]"):
+    for low, high in ranges(r"[\p{WB=WSegSpace}\p{GCB=Prepend}]"):
         flags[low : high + 1] = _JOINS_BACK | _JOINS_FORWARD
     return flags
 
 
 @inline
-def _is_space(byte: int) -> bool:
-    return byte == 32 or 9 <= byte <= 13
+def _is_space(byte: int, last_blank: int) -> bool:
+    return byte == 32 or 9 <= byte <= last_blank
 
 
 @inline
@@ -132,6 +140,7 @@ def _cut(
     data: np.ndarray,
     joiners: np.ndarray,
     keep_spaces: bool,
+    last_blank: int,
     bounds: np.ndarray,
     keys: np.ndarray,
     offsets: np.ndarray,
@@ -143,11 +152,11 @@ def _cut(
     found = start = at = text = 0
     while at < len(data):
         word_start, key = at, np.uint64(0)
-        while data[at] > 32 or not (data[at] == 0 or _is_space(data[at])):
+        while data[at] > 32 or not (data[at] == 0 or _is_space(data[at], last_blank)):
             key = _append(key, data[at])
             at += 1
         end, spaces = at, np.uint64(0)
-        while _is_space(data[at]):
+        while _is_space(data[at], last_blank):
             spaces = _append(spaces, data[at])
             at += 1
         if at > end and _is_joined(data, joiners, end, at):

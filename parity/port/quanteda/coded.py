@@ -1,7 +1,7 @@
 """Lists of strings held as integer codes, so that work on a string is done once per type."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
 from itertools import chain, count
 
@@ -9,6 +9,9 @@ import numpy as np
 
 PAD = 0
 """The code of the empty string, which holds the place of a removed token."""
+
+BATCH = 500_000
+"""About how many characters are worked on at a time."""
 
 
 class Vocabulary:
@@ -42,7 +45,7 @@ class Coded:
     def of(cls, lists: Sequence[Sequence[str]]) -> "Coded":
         vocabulary = Vocabulary()
         codes = vocabulary.encode(list(chain.from_iterable(lists)))
-        return cls(vocabulary.strings, codes, offsets_of(np.fromiter(map(len, lists), np.int64)))
+        return cls(vocabulary.strings, codes, offsets_of(lengths_of(lists)))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -105,13 +108,17 @@ class Coded:
         return Coded(self.strings, parts.codes, parts.offsets[offsets])
 
 
-def batches(texts: Sequence[str], characters: int) -> Iterator[Sequence[str]]:
-    """Consecutive texts of about so many characters in all, to bound the memory in use."""
-    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
+def lengths_of(items: Sequence[Sized]) -> np.ndarray:
+    return np.fromiter(map(len, items), np.int64, len(items))
+
+
+def batches(lengths: np.ndarray) -> Iterator[slice]:
+    """Consecutive texts of about `BATCH` characters in all, to bound the memory in use."""
+    ends = np.cumsum(lengths + 1)
     start = 0
-    while start < len(texts):
-        stop = int(np.searchsorted(ends, ends[start] + characters))
-        yield texts[start:stop]
+    while start < len(ends):
+        stop = int(np.searchsorted(ends, ends[start] + BATCH))
+        yield slice(start, stop)
         start = stop
 
 

@@ -11,8 +11,8 @@ LONGEST_MARK_RUN = 1_000
 GROWTH, ANY_GROWTH_UP_TO = 100, 10_000_000
 """N-grams and matches may number `GROWTH` for each token, or `ANY_GROWTH_UP_TO` in all."""
 
-MOST_CHARACTERS = 2_000_000_000
-"""In all the distinct n-grams, or all the compounds, that one call makes."""
+SPELLING, ANY_SPELLING_UP_TO = 1_000, 500_000_000
+"""The same for the characters of the distinct n-grams, or of the compounds, that one call makes."""
 
 
 def require_few_tokens(made: int, given: int, remedy: str) -> None:
@@ -21,6 +21,7 @@ def require_few_tokens(made: int, given: int, remedy: str) -> None:
         raise InputError(f"This makes over {most:,} tokens out of {given:,}. {remedy}")
 
 
-def require_few_characters(made: int, remedy: str) -> None:
-    if made > MOST_CHARACTERS:
-        raise InputError(f"This makes over {MOST_CHARACTERS:,} characters of tokens. {remedy}")
+def require_few_characters(made: int, given: int, remedy: str) -> None:
+    most = max(SPELLING * given, ANY_SPELLING_UP_TO)
+    if made > most:
+        raise InputError(f"This makes over {most:,} characters out of {given:,} tokens. {remedy}")

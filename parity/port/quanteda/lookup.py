@@ -10,7 +10,7 @@ import numpy as np
 from parity.port.errors import UnsupportedError
 from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import as_r_string, refuse_given, require_kind, require_one_of
-from parity.port.quanteda.coded import Coded
+from parity.port.quanteda.coded import Coded, lengths_of
 from parity.port.quanteda.containers import Tokens
 from parity.port.quanteda.dictionaries import Dictionary, require_dictionary
 from parity.port.quanteda.patterns import value_sequences
@@ -46,7 +46,7 @@ def tokens_lookup(
     entries = dictionary.flattened(levels)
     by_key = [value_sequences(values, x.concatenator) for values in entries.values()]
     sequences = [words for group in by_key for words in group]
-    codes = np.repeat(np.arange(1, len(by_key) + 1), np.fromiter(map(len, by_key), np.int64))
+    codes = np.repeat(np.arange(1, len(by_key) + 1), lengths_of(by_key))
     found = find_sequences(x, sequences, valuetype, case_insensitive)
     found = _counted(replace(found, numbers=codes[found.numbers]), nested_scope == "dictionary")
     found = found[np.lexsort((found.numbers, found.starts))]

@@ -1,14 +1,19 @@
 """N-grams and skip-grams."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from parity.port.quanteda.arguments import as_integers, as_r_string, refuse_given, require_kind
-from parity.port.quanteda.coded import PAD, Coded, offsets_of, take
+from parity.port.quanteda.coded import PAD, Coded, lengths_of, offsets_of
 from parity.port.quanteda.containers import Tokens
+from parity.port.quanteda.limits import GROWTH, require_few_characters, require_few_tokens
+
+_REMEDY = "Use a smaller n, or fewer skips."
 
 
 def tokens_ngrams(
@@ -29,13 +34,14 @@ def tokens_ngrams(
     glue = x.concatenator if concatenator is None else as_r_string(concatenator, "concatenator")
     if sizes == [1] and skips == [0]:
         return x
+    _require_modest_growth(x.coded, sizes, skips)
     strings, by_size = _grow(x.coded, set(sizes), skips, glue)
-    codes = np.concatenate([by_size[size][0] for size in sizes])
-    lengths = np.array([by_size[size][1] for size in sizes])
-    size_by_size = Coded(strings, codes, offsets_of(lengths.ravel()))
-    by_document = np.arange(lengths.size).reshape(lengths.shape).ravel("F")
-    coded = size_by_size.joined(by_document, np.arange(len(x) + 1) * len(sizes))
-    coded = coded.renamed(strings).compacted()  # "a_b" and a joined to b are one type
+    offsets = offsets_of(sum(by_size[size][1] for size in sizes))
+    codes, filled = np.empty(offsets[-1], np.int32), offsets[:-1].copy()
+    for grams, counts in map(by_size.__getitem__, sizes):
+        codes[np.repeat(filled - offsets_of(counts)[:-1], counts) + np.arange(len(grams))] = grams
+        filled += counts
+    coded = Coded(strings, _first_equal(strings).take(codes), offsets).compacted()
     return replace(x, coded=coded, concatenator=glue, ngram=tuple(sizes), blank_type=False)
 
 
@@ -50,6 +56,27 @@ def tokens_skipgrams(
     return tokens_ngrams(x, n, skip, concatenator, apply_if)
 
 
+def _require_modest_growth(coded: Coded, sizes: list[int], skips: list[int]) -> None:
+    """Count the n-grams, and the shorter ones that they grow from, without making them."""
+    given = len(coded.codes)
+    if (len(sizes) + max(sizes)) * len(skips) ** min(max(sizes) - 1, GROWTH) <= GROWTH:
+        return
+    ends = np.repeat(coded.offsets[1:], np.diff(coded.offsets))
+    ways = (coded.codes != PAD).astype(float)  # how many n-grams end at each token
+    made, repeats = 0, Counter(sizes)
+    for size in range(1, max(sizes) + 1):
+        made += int(ways.sum()) * max(repeats[size], 1)
+        require_few_tokens(made, given, _REMEDY)
+        last = np.flatnonzero(ways)
+        if size == max(sizes) or not len(last):
+            break
+        before, ways, coming = ways[last], np.zeros(given), made
+        for extended, following in _steps(coded, last, ends[last], skips):
+            ways[following] += before[extended]
+            coming += int(before[extended].sum())
+            require_few_tokens(coming, given, _REMEDY)
+
+
 def _grow(
     coded: Coded, sizes: set[int], skips: list[int], glue: str
 ) -> tuple[list[str], dict[int, tuple[np.ndarray, np.ndarray]]]:
@@ -57,32 +84,79 @@ def _grow(
 
     Returns their strings and, for each size, their codes and how many each document has.
     """
-    strings = list(coded.strings)
     last = np.flatnonzero(coded.codes != PAD)
-    grams = coded.codes[last]
-    document = np.repeat(np.arange(len(coded)), np.diff(coded.offsets))
+    grams, known = coded.codes[last], len(coded.strings)
+    counts = np.diff(np.searchsorted(last, coded.offsets))
     by_size = dict.fromkeys(sizes, (grams[:0], np.zeros(len(coded), np.int64)))
+    levels = []
     for size in range(1, max(sizes) + 1):
         if size > 1:
-            extended, last = _steps(coded, last, coded.offsets[document[last] + 1], skips)
+            ends = np.repeat(coded.offsets[1:], counts)
+            extended, last = _depth_first(list(_steps(coded, last, ends, skips)))
+            counts = np.diff(np.searchsorted(extended, offsets_of(counts)))
             pairs = grams[extended].astype(np.int64) * len(coded.strings) + coded.codes[last]
             numbers, distinct = pd.factorize(pairs)
-            grams = (numbers + len(strings)).astype(np.int32)
-            heads, tails = (take(strings, part) for part in np.divmod(distinct, len(coded.strings)))
-            strings += map(glue.join, zip(heads, tails, strict=True))
+            grams, known = (numbers + known).astype(np.int32), known + len(distinct)
+            levels.append(np.divmod(distinct, len(coded.strings)))
         if not len(grams):
             break
         if size in sizes:
-            by_size[size] = grams, np.bincount(document[last], minlength=len(coded))
-    return strings, by_size
+            by_size[size] = grams, counts
+    return _spelt(coded, levels, known, glue), by_size
 
 
 def _steps(
     coded: Coded, last: np.ndarray, ends: np.ndarray, skips: list[int]
-) -> tuple[np.ndarray, np.ndarray]:
-    """Every way to take one more token: which n-gram takes it, and the token's position."""
-    following = last[:, None] + (np.array(skips) + 1)
-    usable = (following < ends[:, None]) & (coded.codes.take(following, mode="clip") != PAD)
-    # tokens_ngrams() tries no further skip after one that lands on a pad or past the end.
-    usable = np.logical_and.accumulate(usable, axis=1)
-    return np.nonzero(usable)[0], following[usable]
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """For each skip, which n-grams can take one more token, and that token's position."""
+    extended = np.arange(len(last))
+    for skip in skips:
+        following = last + (skip + 1)
+        usable = (following < ends) & (coded.codes.take(following, mode="clip") != PAD)
+        extended = extended[usable]
+        yield extended, following[usable]
+        # tokens_ngrams() tries no further skip after one that lands on a pad or past the end.
+        if len(skips) == 1 or not len(extended):
+            return
+        last, ends = last[usable], ends[usable]
+
+
+def _depth_first(steps: list[tuple[np.ndarray, np.ndarray]]) -> tuple[np.ndarray, np.ndarray]:
+    if len(steps) == 1:
+        return steps[0]
+    extended, following = map(np.concatenate, zip(*steps, strict=True))
+    order = np.argsort(extended, kind="stable")
+    return extended[order], following[order]
+
+
+def _spelt(
+    coded: Coded, levels: list[tuple[np.ndarray, np.ndarray]], size: int, glue: str
+) -> list[str]:
+    """The types, then each level's n-grams, which are given as a shorter one and a type."""
+
+    def joined(first: np.ndarray, between: Any) -> np.ndarray:
+        values, start = np.empty(size, first.dtype), len(first)
+        values[:start], endings = first, between + first
+        for heads, tails in levels:
+            values[start : start + len(heads)] = values.take(heads) + endings.take(tails)
+            start += len(heads)
+        return values
+
+    characters = int(joined(lengths_of(coded.strings), len(glue)).sum())
+    require_few_characters(characters, len(coded.codes), _REMEDY)
+    return joined(np.array(coded.strings, object), np.array(glue, object)).tolist()
+
+
+def _first_equal(strings: list[str]) -> np.ndarray:
+    """For each string the first that equals it, as "a_b" does a joined to b.
+
+    Few do, and sorting the hashes finds them sooner than a dict of all the strings would.
+    """
+    hashes = np.fromiter(map(hash, strings), np.int64, len(strings))
+    ordered = np.sort(hashes)
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    codes = np.arange(len(strings), dtype=np.int32)
+    first: dict[str, int] = {}
+    for code in np.flatnonzero(pd.Series(hashes, copy=False).isin(repeated)).tolist():
+        codes[code] = first.setdefault(strings[code], code)
+    return codes

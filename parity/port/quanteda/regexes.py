@@ -26,8 +26,8 @@ def search_each(expression: str, strings: Sequence[str], case_insensitive: bool)
     steps, most = count(), MOST_STEPS + sum(map(len, strings)) // 100
     matcher.setMatchCallback(lambda _: next(steps) < most)
     reset = matcher.reset
-    try:
-        return [at for at, string in enumerate(strings) if string and reset(string).find()]
+    try:  # only when it is given a start does find() report that it was stopped
+        return [at for at, string in enumerate(strings) if string and reset(string).find(0)]
     except icu.ICUError:
         raise InputError(
             f"pattern {expression!r} backtracks too much on these tokens; "

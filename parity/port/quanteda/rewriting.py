@@ -10,7 +10,7 @@ import numpy as np
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import as_r_string, as_window, refuse_given, require_kind
-from parity.port.quanteda.coded import PAD, Coded, take
+from parity.port.quanteda.coded import PAD, Coded, lengths_of, take
 from parity.port.quanteda.containers import Tokens
 from parity.port.quanteda.dictionaries import Dictionary
 from parity.port.quanteda.limits import require_few_characters, require_few_tokens
@@ -138,7 +138,9 @@ def _compounds(coded: Coded, starts: np.ndarray, stops: np.ndarray, glue: str) -
     """One list, of each range's tokens joined."""
     require_few_tokens(int((stops - starts).sum()), len(coded.codes), "Use a smaller window.")
     parts = coded.ranges(starts, stops)
-    lengths = np.fromiter(map(len, coded.strings), np.int64) + len(glue)
-    require_few_characters(int(lengths[parts.codes].sum()), "Use a smaller window.")
+    lengths = lengths_of(coded.strings) + len(glue)
+    require_few_characters(
+        int(lengths[parts.codes].sum()), len(coded.codes), "Use a smaller window."
+    )
     words, offsets = take(coded.strings, parts.codes), parts.offsets.tolist()
     return Coded.of([[glue.join(words[at]) for at in map(slice, offsets, offsets[1:])]])

@@ -13,7 +13,7 @@ from parity.port.quanteda.arguments import (
     require_kind,
     require_one_of,
 )
-from parity.port.quanteda.coded import PAD, offsets_of
+from parity.port.quanteda.coded import PAD, lengths_of, offsets_of
 from parity.port.quanteda.containers import Tokens
 from parity.port.quanteda.patterns import Patterns, as_sequences, match_types
 from parity.port.quanteda.sequences import covered, find_sequences
@@ -78,7 +78,7 @@ def _misfits(strings: list[str], min_nchar: int | None, max_nchar: int | None) -
     misfit = np.zeros(len(strings), bool)
     if min_nchar is None and max_nchar is None:
         return misfit
-    lengths = np.fromiter(map(len, strings), np.int64, len(strings))
+    lengths = lengths_of(strings)
     if min_nchar is not None:
         misfit |= lengths < int(as_number(min_nchar, "min_nchar", 0, 2**31 - 1))
     if max_nchar is not None:

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from parity.port.quanteda.coded import Coded, offsets_of
+from parity.port.quanteda.coded import Coded, lengths_of, offsets_of
 from parity.port.quanteda.containers import Tokens
 from parity.port.quanteda.limits import require_few_tokens
 from parity.port.quanteda.patterns import match_each
@@ -37,43 +37,64 @@ def find_sequences(
 ) -> Matches:
     """Every match within a document, nested and overlapping ones too.
 
-    The sequences form a tree of prefixes, and all partial matches go down it a token at a time.
+    All partial matches go down the tree of the sequences' prefixes together, a token at a time.
     """
-    coded = x.coded
-    elements = {element: i for i, element in enumerate(dict.fromkeys(chain(*sequences)))}
-    types = match_each(["", *x.types], list(elements), valuetype, case_insensitive)
-    elements_of_type = _inverted(types, len(x.types) + 1)
-    edges: dict[int, int] = {}
-    last_nodes = []
-    for sequence in sequences:
-        node = 0
-        for element in sequence:
-            node = edges.setdefault(node * len(elements) + elements[element], len(edges) + 1)
-        last_nodes.append([node])
-    ending_at = _inverted(last_nodes, len(edges) + 1)
-    labels = np.fromiter(edges, np.int64, len(edges))
-    by_label = np.argsort(labels)
-    has_edges = np.bincount(labels // max(len(elements), 1), minlength=len(edges) + 1) > 0
-    is_boundary = np.zeros(len(coded.codes) + 1, bool)
-    is_boundary[coded.offsets] = True
-
-    can_start = np.zeros(len(x.types) + 1, bool)
+    codes, strings, tree = x.coded.codes, ["", *x.types], _Prefixes(sequences)
+    types = match_each(strings, list(tree.elements), valuetype, case_insensitive)
+    elements_of_type = _inverted(types, len(strings))
+    can_start = np.zeros(len(strings), bool)
     for first in {sequence[0] for sequence in sequences if sequence}:
-        can_start[types[elements[first]]] = True
-    starts = np.flatnonzero(can_start[coded.codes])
+        can_start[types[tree.elements[first]]] = True
+    is_boundary = np.zeros(len(codes) + 1, bool)
+    is_boundary[x.coded.offsets] = True
+    made = 0
+
+    def members(lists: Coded, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each member of the chosen lists, after its list's position in `chosen`."""
+        nonlocal made
+        lengths = lists.offsets[chosen + 1] - lists.offsets[chosen]
+        made += int(lengths.sum())
+        require_few_tokens(made, len(codes), "Too many patterns match the same tokens; use fewer.")
+        return np.repeat(np.arange(len(chosen)), lengths), lists.taken(chosen).codes
+
+    starts = np.flatnonzero(can_start[codes])
     nodes, length = np.zeros(len(starts), np.int64), 0
     found = [(starts[:0], starts[:0], starts[:0])]
     while len(starts):
-        rows, matched = _pairs(elements_of_type, coded.codes[starts + length], len(coded.codes))
-        wanted = nodes[rows] * len(elements) + matched
-        edge = by_label.take(np.searchsorted(labels, wanted, sorter=by_label), mode="clip")
-        exists = labels[edge] == wanted
-        starts, nodes, length = starts[rows[exists]], edge[exists] + 1, length + 1
-        rows, numbers = _pairs(ending_at, nodes, len(coded.codes))
+        rows, elements = members(elements_of_type, codes[starts + length])
+        nodes = tree.children(nodes[rows], elements)
+        starts, nodes, length = starts[rows[nodes > 0]], nodes[nodes > 0], length + 1
+        rows, numbers = members(tree.ending_at, nodes)
         found.append((starts[rows], starts[rows] + length, numbers))
-        goes_on = has_edges[nodes] & ~is_boundary[starts + length]
+        goes_on = tree.has_children[nodes] & ~is_boundary[starts + length]
         starts, nodes = starts[goes_on], nodes[goes_on]
     return Matches(*map(np.concatenate, zip(*found, strict=True)))
+
+
+class _Prefixes:
+    """A tree with a node for each distinct prefix of the sequences. The root is node 0."""
+
+    def __init__(self, sequences: Sequence[Sequence[str]]) -> None:
+        self.elements = {element: i for i, element in enumerate(dict.fromkeys(chain(*sequences)))}
+        self._width = max(len(self.elements), 1)
+        child_of: dict[int, int] = {}
+        last_nodes = []
+        for sequence in sequences:
+            node = 0
+            for element in sequence:
+                edge = node * self._width + self.elements[element]
+                node = child_of.setdefault(edge, len(child_of) + 1)
+            last_nodes.append([node])
+        edges = np.fromiter(child_of, np.int64)
+        self._edges, self._children = np.sort(edges), np.argsort(edges) + 1
+        self.has_children = np.bincount(edges // self._width, minlength=len(edges) + 1) > 0
+        self.ending_at = _inverted(last_nodes, len(edges) + 1)
+
+    def children(self, nodes: np.ndarray, elements: np.ndarray) -> np.ndarray:
+        """Where each element leads from its node, or 0."""
+        wanted = nodes * self._width + elements
+        at = np.searchsorted(self._edges[:-1], wanted)
+        return np.where(self._edges[at] == wanted, self._children[at], 0)
 
 
 def covered(starts: np.ndarray, stops: np.ndarray, size: int) -> np.ndarray:
@@ -87,14 +108,6 @@ def covered(starts: np.ndarray, stops: np.ndarray, size: int) -> np.ndarray:
 def _inverted(lists: list[list[int]], size: int) -> Coded:
     """For each number below `size`, the positions of the lists that hold it."""
     members = np.fromiter(chain(*lists), np.int64)
-    owners = np.repeat(np.arange(len(lists)), np.fromiter(map(len, lists), np.int64))
+    owners = np.repeat(np.arange(len(lists)), lengths_of(lists))
     offsets = offsets_of(np.bincount(members, minlength=size))
     return Coded([], owners[np.argsort(members, kind="stable")], offsets)
-
-
-def _pairs(lists: Coded, chosen: np.ndarray, given: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each member of the chosen lists, after its list's position in `chosen`."""
-    made = int(np.diff(lists.offsets)[chosen].sum())
-    require_few_tokens(made, given, "Too many patterns match the same tokens; use fewer.")
-    taken = lists.taken(chosen)
-    return np.repeat(np.arange(len(chosen)), np.diff(taken.offsets)), taken.codes

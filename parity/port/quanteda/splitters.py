@@ -7,13 +7,10 @@ from functools import cache
 import numpy as np
 
 from parity.port.quanteda.breaks import character_segmenter, word3_segmenter, word4_segmenter
-from parity.port.quanteda.coded import PAD, Coded, Vocabulary, batches
+from parity.port.quanteda.coded import PAD, Coded, Vocabulary, batches, lengths_of
 from parity.port.quanteda.spans import OPEN, fuse_spans, mark_spans
 from parity.port.quanteda.stand_ins import StandIns
 from parity.port.quanteda.unicode import char_class
-
-BATCH = 500_000
-"""About how many characters are worked on at a time."""
 
 _END = "\r\n"  # always a segment of its own, and never in a cleaned text
 
@@ -73,8 +70,8 @@ def _split(texts: Sequence[str], segment: Callable[[str], str]) -> Coded:
     vocabulary = Vocabulary([_END])
     (end,) = vocabulary.encode([_END])
     parts = [
-        vocabulary.encode(segment(_END.join([*batch, ""])).split("\0")[:-1])
-        for batch in batches(texts, BATCH)
+        vocabulary.encode(segment(_END.join([*texts[batch], ""])).split("\0")[:-1])
+        for batch in batches(lengths_of(texts))
     ]
     codes = np.concatenate([np.empty(0, np.int32), *parts])
     is_end = codes == end

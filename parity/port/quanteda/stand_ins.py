@@ -2,18 +2,21 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import groupby
 
 from parity.port.errors import UnsupportedError
+from parity.port.quanteda.coded import lengths_of
 from parity.port.quanteda.spans import tag_pattern
+from parity.port.quanteda.texts import holding
 from parity.port.quanteda.unicode import BYTE_ORDER_MARK, char_class
 
 _LETTER = "\u1000"
 _STAND_IN = re.compile(f"{_LETTER}00([0-9]+){_LETTER}01")
 _SPAN_START = re.compile("@|#|http")
 _VARIATION_SELECTOR = re.compile("[\ufe00-\ufe0f]")
+_MAY_CHANGE = rf"[{_LETTER}\ufe00-\ufe0f\u0300-\u036f]"
 _LONGEST_KEY = 256
 
 
@@ -25,8 +28,14 @@ class StandIns:
         self._span = _span_pattern(split_tags)
         self._numbers: dict[str, int] = {}
 
-    def hide_spans(self, text: str) -> str:
+    def hide_spans(self, texts: Sequence[str]) -> list[str]:
         """Swap every occurrence of each address and tag, then delete what R deletes."""
+        hidden = list(texts)
+        for at in holding(texts, lengths_of(texts), _MAY_CHANGE, ("@", "#", "://")):
+            hidden[at] = self._hidden(texts[at])
+        return hidden
+
+    def _hidden(self, text: str) -> str:
         if _LETTER in text and (found := _STAND_IN.search(text)):
             raise UnsupportedError(f"what='word3' keeps {found[0]!r} for its own use; remove it.")
         if "@" in text or "#" in text or "http" in text:

@@ -1,6 +1,5 @@
 """tokens(): texts to words."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -9,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from parity.port.errors import UnsupportedError, require_choice
+from parity.port.errors import InputError, UnsupportedError, require_choice
 from parity.port.flags import checks_flags
 from parity.port.quanteda import splitters
 from parity.port.quanteda.arguments import as_r_string, as_strings, require_kind
 from parity.port.quanteda.chunks import ChunkCache
-from parity.port.quanteda.coded import PAD, Coded, Vocabulary, batches
+from parity.port.quanteda.coded import PAD, Coded, Vocabulary, batches, lengths_of
 from parity.port.quanteda.containers import Corpus, Tokens
 from parity.port.quanteda.removal import Removal
 from parity.port.quanteda.stand_ins import StandIns, dash_pattern
@@ -22,6 +21,9 @@ from parity.port.quanteda.texts import named_items, named_texts
 
 CACHE_FROM = 500_000
 """Fewer characters than this are tokenized sooner than the chunk cache's kernels are loaded."""
+
+_WARM_CACHE_FROM = 10_000  # for a call in a process that has met `CACHE_FROM` characters in all
+_characters_seen = 0
 
 _WORD4, _WORD3 = ("word", "word4"), ("word3", "word2")
 _OTHERS = {
@@ -86,15 +88,12 @@ def tokens(
         names, texts = named_texts(x)
         if what in _WORD3:
             stand_ins = StandIns(split_hyphens=split_hyphens, split_tags=split_tags)
-            texts = list(map(stand_ins.hide_spans, texts))
+            texts = stand_ins.hide_spans(texts)
             split: Callable[[Sequence[str]], Coded] = partial(splitters.split_word3, stand_ins)
         elif what in _WORD4:
             split = partial(splitters.split_word4, split_hyphens, split_tags, split_elisions)
         else:
             split = _OTHERS[what]
-        if what in ("fastestword", "fasterword") and not remove_separators:
-            warnings.warn(f"As in R, what={what!r} always removes separators.", stacklevel=3)
-            removal = replace(removal, separators=True)
         result = replace(_from_texts(names, texts, what, split, removal), concatenator=concatenator)
         if isinstance(x, Corpus):
             result = replace(result, **x.documents_and_variables)
@@ -109,6 +108,8 @@ def as_tokens(x: Any, concatenator: str = "_") -> Tokens:
     if isinstance(x, Tokens | Corpus):
         raise UnsupportedError("x is supported only as lists of strings; use tokens().")
     names, documents = named_items(x)
+    if any(isinstance(words, str) for words in documents):
+        raise InputError("x must hold a list of strings for each document; tokens() splits texts.")
     coded = Coded.of([as_strings(words, "x") for words in documents])
     as_r_string("".join(coded.strings), "Each token")
     glue = as_r_string(concatenator, "concatenator")
@@ -128,8 +129,14 @@ def _from_texts(
     split: Callable[[Sequence[str]], Coded],
     removal: Removal,
 ) -> Tokens:
-    if what not in _OTHERS and sum(map(len, texts)) >= CACHE_FROM:
-        coded = _split_by_chunks(texts, split, removal)
+    global _characters_seen
+    lengths = lengths_of(texts)
+    _characters_seen += int(lengths.sum())
+    if _characters_seen >= CACHE_FROM and lengths.sum() >= min(CACHE_FROM, _WARM_CACHE_FROM):
+        cache = ChunkCache(keep_spaces=not removal.separators, only_spaces=what == "fastestword")
+        for batch in batches(lengths):
+            cache.add(texts[batch])
+        coded = _split_by_chunks(cache, split, removal, whole_words=what != "character")
         if len(coded.strings) > 1:  # otherwise `blank_type` depends on what the cache passed over
             return Tokens(coded, names)
     return _cleaned(Tokens(split(texts).compacted(), names), removal)
@@ -149,15 +156,11 @@ def _with_concatenator(x: Tokens, concatenator: str) -> Tokens:
 
 
 def _split_by_chunks(
-    texts: Sequence[str], split: Callable[[Sequence[str]], Coded], removal: Removal
+    cache: ChunkCache, split: Callable[[Sequence[str]], Coded], removal: Removal, whole_words: bool
 ) -> Coded:
     """The same tokens, from splitting only the distinct chunks that are not plain words."""
-    cache = ChunkCache(keep_spaces=not removal.separators)
-    for batch in batches(texts, splitters.BATCH):
-        cache.add(batch)
     chunks = cache.chunks()
-    is_word = np.fromiter(map(str.isalpha, chunks), bool, len(chunks))
-    is_word &= np.fromiter(map(str.isascii, chunks), bool, len(chunks))
+    is_word = cache.are_letters() & whole_words
     others = removal.apply(split(list(compress(chunks, (~is_word).tolist()))))
 
     words = np.count_nonzero(is_word)

@@ -4,6 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 import icu
+import numpy as np
+
+from parity.port.errors import InputError
+from parity.port.quanteda.limits import LONGEST_MARK_RUN
 
 BYTE_ORDER_MARK = "\ufeff"
 _NFC = icu.Normalizer2.getNFCInstance()
@@ -24,9 +28,32 @@ def char_class(pattern: str) -> str:
     return "[" + "".join(f"\\U{low:08x}-\\U{high:08x}" for low, high in ranges(pattern)) + "]"
 
 
+@cache
+def members(pattern: str) -> np.ndarray:
+    """For each code point, whether it is in a set written in ICU's syntax."""
+    table = np.zeros(0x110000, bool)
+    for low, high in ranges(pattern):
+        table[low : high + 1] = True
+    return table
+
+
+def positions_in(text: str, pattern: str) -> np.ndarray:
+    """Where `text` has a member of the set."""
+    points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+    return np.flatnonzero(members(pattern).take(points))
+
+
 def nfc(text: str) -> str:
     """Normalization form C."""
-    return text if text.isascii() else _NFC.normalize(text)
+    if text.isascii():
+        return text
+    if len(text) > LONGEST_MARK_RUN:
+        marks = positions_in(text, r"[\P{lccc=0}]")
+        if np.any(marks[LONGEST_MARK_RUN:] - marks[:-LONGEST_MARK_RUN] == LONGEST_MARK_RUN):
+            raise InputError(
+                f"A text has over {LONGEST_MARK_RUN:,} combining marks in a row; remove them."
+            )
+    return _NFC.normalize(text)
 
 
 def lower(text: str) -> str:
@@ -41,5 +68,6 @@ def upper(text: str) -> str:
 
 def change_each(strings: Sequence[str], change: Callable[[str], str]) -> list[str]:
     """Apply `change` to every string in one call, as stringi would: less a leading U+FEFF."""
-    joined = "\0".join(["", *strings]).replace("\0" + BYTE_ORDER_MARK, "\0")
-    return change(joined).split("\0")[1:]
+    joined = "\0".join(["", *strings])
+    changed = change(joined.replace("\0" + BYTE_ORDER_MARK, "\0"))
+    return list(strings) if changed == joined else changed.split("\0")[1:]

@@ -9,7 +9,7 @@ import pytest
 from parity.harness.bridge.to_r import Call
 from parity.harness.compare import compare
 from parity.port.errors import InputError, UnsupportedError
-from parity.port.quanteda import chunks, splitters, tokenizer, tokens
+from parity.port.quanteda import chunks, coded, tokenizer, tokens
 from parity.testing.calls.quanteda_tokens import SPLINTERS
 from parity.testing.twins import assert_twins_agree
 
@@ -23,6 +23,10 @@ OPTIONS = [
     {"what": "word3"},
     {"what": "word3", **CLEAN},
     {"what": "word3", "split_tags": True, "remove_separators": False},
+    {"what": "character", "remove_separators": False},
+    {"what": "character", "remove_punct": True},
+    {"what": "fastestword", "remove_url": True, "remove_numbers": True},
+    {"what": "fasterword"},
 ]
 ADDRESS_PARTS = [*"aaZ1...@@#/+-?_ ", "www.", "://", "http://", ".co", "x" * 19]
 
@@ -35,7 +39,7 @@ def joins(pieces, count, seed=0):
 def assert_as_in_r(r, monkeypatch, texts, **options):
     """With the chunk cache off, then on, in batches small enough to make its table grow."""
     expected = r.call(Call("quanteda::tokens", texts, **options))
-    monkeypatch.setattr(splitters, "BATCH", 2000)
+    monkeypatch.setattr(coded, "BATCH", 2000)
     for cache_from in (float("inf"), 0):
         monkeypatch.setattr(tokenizer, "CACHE_FROM", cache_from)
         outcome = compare(expected, tokens(texts, **options))
@@ -48,10 +52,11 @@ def test_awkward_texts_with_and_without_the_chunk_cache(r, monkeypatch, options)
     assert_as_in_r(r, monkeypatch, texts, **options)
 
 
-@pytest.mark.parametrize("what", ["word", "word3"])
+@pytest.mark.parametrize("what", ["word", "word3", "character", "fastestword", "fasterword"])
 @pytest.mark.parametrize("remove_separators", [True, False])
 def test_whatever_borders_white_space(r, monkeypatch, what, remove_separators):
     sides = ["", *"a\u3000\u2000\u202f\u200d\u0301\uff9e🏻\u00ad\ufeff\x85\x1c", "\u200d😀"]
+    sides += ["\u0600", "\u0e33"]  # these cling to a space as characters, but not as words
     texts = list(map("".join, itertools.product(sides, [" ", "\t", " \n", "\r ", " " * 9], sides)))
     assert_as_in_r(r, monkeypatch, texts, what=what, remove_separators=remove_separators)
 
@@ -78,6 +83,17 @@ def test_corners(r, monkeypatch, texts, what):
 def test_short_runs_of_scripts_that_are_cut_by_dictionary(r, monkeypatch, first):
     letters = [chr(first + i) for i in range(64)]
     assert_as_in_r(r, monkeypatch, joins([*letters, *" " * 16, *"a1-ー"], 300))
+
+
+def test_removal_overlooks_one_line_end(r):
+    words = itertools.product(
+        ["!", "$", "12", "a@b.co"], ["", *"\t\n\v\f\r\x85\u2028", "\r\n", "\n\n"]
+    )
+    given = Call("quanteda::as.tokens", {"text": list(map("".join, words))})
+    options = dict.fromkeys(
+        ["remove_punct", "remove_symbols", "remove_numbers", "remove_url"], True
+    )
+    assert assert_twins_agree(r, Call("quanteda::tokens", given, **options))
 
 
 @pytest.mark.parametrize("old", ["_", "-"])
