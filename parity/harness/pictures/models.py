@@ -96,6 +96,8 @@ def _condition(outline: Outline, way: str) -> str:
     parent = outline.get(way[:-1])
     if parent is None:
         return "all rows"
+    if parent.levels:
+        return f"{clipped(parent.variable)} = {clipped(parent.levels[way[-1] == '>'])}"
     return f"{clipped(parent.variable)} {'<' if way[-1] == '<' else '≥'} {parent.cut:.4g}"
 
 

@@ -1,8 +1,12 @@
 """The twins of rpart."""
 
+from functools import partial
 from typing import Any
 
+import pandas as pd
+
 from parity.errors import UnsupportedError
+from parity.harness.bridge import from_r
 from parity.harness.bridge.robject import RObject
 from parity.harness.compare.view import Positions
 from parity.harness.compare.views.rpart import zero_based_yval2
@@ -17,13 +21,32 @@ _CONTROLS = (
 )
 
 
-def _newdata(value: RObject) -> NamedMatrix:
+def _variables(data: RObject, names: list[str] | None = None) -> NamedMatrix | pd.DataFrame:
+    """Like `predictors`, but with text and logicals too, which only a table can hold."""
+    columns = dict(data.items())
+    others = {
+        name
+        for name in names or columns
+        if columns[name].type in ("character", "logical")
+        and columns[name].attrs.keys() <= {"names"}
+    }
+    if not others:
+        return predictors(data, names)
+    rest = [name for name in names or columns if name not in others]
+    numbers = (predictors(data, names and rest).columns or ()) if rest else ()
+    table = {name: from_r.vector(columns[name]) for name in names or (*numbers, *others)}
+    return pd.DataFrame(table, from_r.row_names(data))
+
+
+def _newdata(value: RObject) -> NamedMatrix | pd.DataFrame:
     if "data.frame" not in value.classes:
         raise UnsupportedError("newdata must be a data.frame.")
-    return predictors(value)
+    return _variables(value)
 
 
 def _prediction(result: RObject, arguments: Arguments) -> Any:
+    if arguments["object"]["method"].scalar != "class":
+        return result
     kind = arguments["type"].scalar if "type" in arguments else "prob"
     if kind == "matrix":
         return zero_based_yval2(result)
@@ -36,7 +59,7 @@ TWINS = (
         rpart,
         ("formula", "data", "weights", "method", "parms", "control", *_CONTROLS),
         "rpart.rpart_calls",
-        prepare=with_formula,
+        prepare=partial(with_formula, read=_variables),
         examples=150,
     ),
     Twin(

@@ -1,4 +1,4 @@
-"""R's rpart: classification trees, with the same splits, surrogates and pruning."""
+"""R's rpart: classification and regression trees, with the same splits, surrogates and pruning."""
 
 from parity.port.rpart.control import RpartControl, rpart_control
 from parity.port.rpart.fit import RpartFit, prune

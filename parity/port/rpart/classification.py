@@ -5,7 +5,7 @@ Cuts that tie on paper are told apart by their last bits, so no sum here may be 
 
 import numpy as np
 
-from parity.port.jit import bare_kernel, inline
+from parity.port.jit import fused_kernel, inner_kernel
 from parity.port.rpart.layout import (
     HIGH_GOES_LEFT,
     LOW_GOES_LEFT,
@@ -14,10 +14,11 @@ from parity.port.rpart.layout import (
     Orders,
     Search,
 )
+from parity.port.rpart.ordering import keep_usable
 
 
-@bare_kernel
-def weigh_node(
+@inner_kernel
+def weigh_classes(
     cases: Cases, classes: Classes, members: np.ndarray, node: np.record, totals: np.ndarray
 ) -> None:
     """Add up the node's cases in the order given, and choose the class of least risk."""
@@ -37,34 +38,46 @@ def weigh_node(
             node.prediction, node.risk = predicted, risk
 
 
-@inline
+@inner_kernel
 def _impurity(share: float, information: bool) -> float:
     if information:
         return 0.0 if share == 0 else -share * np.log(share)
     return share * (1.0 - share)
 
 
-@inline
-def _mean_class(factors: np.ndarray, totals: np.ndarray, mass: float) -> float:
+@fused_kernel
+def unsplit_score(classes: Classes, totals: np.ndarray, mass: float) -> float:
+    score = 0.0
+    for label in range(len(totals)):
+        share = classes.split_factors[label] * totals[label] / mass
+        score += mass * _impurity(share, classes.information)
+    return score
+
+
+@fused_kernel
+def split_score(
+    classes: Classes, left: np.ndarray, right: np.ndarray, left_mass: float, right_mass: float
+) -> float:
+    score = 0.0
+    for label in range(len(left)):
+        share = classes.split_factors[label] * left[label] / left_mass
+        score += left_mass * _impurity(share, classes.information)
+        share = classes.split_factors[label] * right[label] / right_mass
+        score += right_mass * _impurity(share, classes.information)
+    return score
+
+
+@fused_kernel
+def mean_class(classes: Classes, totals: np.ndarray, mass: float) -> float:
+    """The side on which this is lower goes left."""
     mean = 0.0
     for label in range(len(totals)):
-        mean += factors[label] * totals[label] / mass * label
+        mean += classes.split_factors[label] * totals[label] / mass * label
     return mean
 
 
-@bare_kernel
-def _keep_usable(cases: Cases, orders: Orders, count: int) -> int:
-    kept = np.uint64(0)
-    for i in range(count):
-        case, value = orders.node_cases[i], orders.node_values[i]
-        if value == value and cases.weights[case] > 0:
-            orders.node_cases[kept], orders.node_values[kept] = case, value
-            kept += np.uint64(1)
-    return int(np.int64(kept))
-
-
-@bare_kernel
-def best_cut(
+@inner_kernel
+def best_class_cut(
     cases: Cases,
     classes: Classes,
     orders: Orders,
@@ -74,19 +87,16 @@ def best_cut(
     split: np.record,
 ) -> None:
     """Score the column that was just gathered. The lowest of equal cuts wins."""
-    count = _keep_usable(cases, orders, gathered)
     members, values = orders.node_cases, orders.node_values
-    left, right, factors = search.left, search.right, classes.split_factors
+    count = keep_usable(cases.weights, members, values, gathered)
+    left, right = search.left, search.right
     for label in range(len(left)):
         left[label] = right[label] = 0.0
-    left_mass = right_mass = uncut = 0.0
+    left_mass = right_mass = 0.0
     for i in range(count):
         right[cases.labels[members[i]]] += cases.weights[members[i]]
         right_mass += cases.masses[members[i]]
-    for label in range(len(left)):
-        share = factors[label] * right[label] / right_mass
-        uncut += right_mass * _impurity(share, classes.information)
-    best = uncut
+    best = uncut = unsplit_score(classes, right, right_mass)
     for i in range(count - minbucket):
         case = members[i]
         left_mass, right_mass = left_mass + cases.masses[case], right_mass - cases.masses[case]
@@ -94,14 +104,9 @@ def best_cut(
         right[cases.labels[case]] -= cases.weights[case]
         if values[i + 1] == values[i] or i + 1 < minbucket:
             continue
-        score = 0.0
-        for label in range(len(left)):
-            share = factors[label] * left[label] / left_mass
-            score += left_mass * _impurity(share, classes.information)
-            share = factors[label] * right[label] / right_mass
-            score += right_mass * _impurity(share, classes.information)
+        score = split_score(classes, left, right, left_mass, right_mass)
         if score < best:
             best, split.cut = score, (values[i] + values[i + 1]) / 2
-            lower = _mean_class(factors, left, left_mass) < _mean_class(factors, right, right_mass)
+            lower = mean_class(classes, left, left_mass) < mean_class(classes, right, right_mass)
             split.direction = LOW_GOES_LEFT if lower else HIGH_GOES_LEFT
     split.count, split.improve, split.adj = count, uncut - best if best < uncut else 0.0, 0.0

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from parity.port.base.extended import extended_sum, extended_sums
-from parity.port.errors import InputError
-from parity.port.rpart import layout
-from parity.port.rpart.layout import NOWHERE, Tree
+from parity.port.rpart.layout import HIGH_GOES_LEFT, LEFT, NOWHERE, RIGHT, UNDECIDED, Tree
+from parity.port.rpart.predictors import Predictors
 from parity.port.rpart.training import Training
 
 LEAF = "<leaf>"
@@ -23,27 +22,31 @@ _SPLIT_FIELDS = {
 
 def node_table(tree: Tree, training: Training, names: Sequence[str]) -> pd.DataFrame:
     """R's `frame`, with the columns of its matrix `yval2` named as R prints them."""
-    nodes, weights = tree.nodes, tree.class_weights
-    columns = tree.splits["column"]
+    nodes, columns = tree.nodes, tree.splits["column"]
+    links = zip(nodes["left"].tolist(), nodes["first_split"].tolist(), strict=True)
     table = {
-        "var": [
-            LEAF if node["left"] == NOWHERE else names[columns[node["first_split"]]]
-            for node in nodes
-        ],
+        "var": [LEAF if left == NOWHERE else names[columns[first]] for left, first in links],
         "n": nodes["n"],
         "wt": nodes["weight"],
         "dev": nodes["risk"],
-        "yval": nodes["prediction"],
+        "yval": training.predictions(nodes),
         "complexity": nodes["complexity"] * (1 / nodes["risk"][0]),
         "ncompete": nodes["ncompete"],
         "nsurrogate": nodes["nsurrogate"],
     }
-    scaled = weights * (training.parms.prior / np.maximum(1, training.totals))
-    shares = scaled / extended_sums(scaled, axis=1)[:, None]
-    reach = nodes["prior_weight"] / extended_sum(training.cases.weights)
-    matrix = np.column_stack([nodes["prediction"], weights, shares, reach])
-    table |= zip(yval2_names(matrix.shape[1]), matrix.T, strict=True)
+    if training.classes:
+        reach = nodes["prior_weight"] / extended_sum(training.cases.weights)
+        shares = node_probabilities(tree, training)
+        matrix = np.column_stack([nodes["prediction"], tree.class_weights, shares, reach])
+        table |= zip(yval2_names(matrix.shape[1]), matrix.T, strict=True)
     return pd.DataFrame(table, index=nodes["number"].copy())
+
+
+def node_probabilities(tree: Tree, training: Training) -> np.ndarray:
+    """The probability of each class, up to the last that occurs, in each node."""
+    assert training.parms
+    scaled = tree.class_weights * (training.parms.prior / np.maximum(1, training.totals))
+    return scaled / extended_sums(scaled, axis=1)[:, None]
 
 
 def yval2_names(count: int) -> list[str]:
@@ -60,24 +63,36 @@ def class_probabilities(frame: pd.DataFrame) -> np.ndarray:
     return matrix[:, matrix.shape[1] // 2 : -1]
 
 
-def split_table(splits: np.ndarray, names: Sequence[str]) -> pd.DataFrame:
-    """R's `splits`."""
+def split_tables(
+    tree: Tree, x: Predictors, names: Sequence[str]
+) -> tuple[pd.DataFrame, np.ndarray]:
+    """R's `splits` and `csplit`. The rows of the ordered factors come last in `csplit`."""
+    splits = tree.splits.copy()
+    sizes = x.level_counts[splits["column"]]
+    subsets = np.flatnonzero(splits["direction"] > HIGH_GOES_LEFT)
+    cuts = np.flatnonzero(x.ordered[splits["column"]])
+    width = x.level_counts.max() if len(cuts) else tree.sides.shape[1] * (len(subsets) > 0)
+    csplit, rows = np.empty((len(subsets) + len(cuts), width), np.int8), np.append(subsets, cuts)
+    if len(subsets):
+        csplit[: len(subsets), : tree.sides.shape[1]] = tree.sides[subsets]
+    low = np.arange(1, width + 1) < cut_between_levels(splits["cut"][cuts, None])
+    high_left = splits["direction"][cuts, None] == HIGH_GOES_LEFT
+    csplit[len(subsets) :] = np.where(low == high_left, RIGHT, LEFT)
+    csplit[np.arange(width) >= sizes[rows, None]] = UNDECIDED
+    splits["cut"][rows], splits["direction"][rows] = np.arange(len(rows)), sizes[rows]
     table = {name: splits[field].astype(np.float64) for name, field in _SPLIT_FIELDS.items()}
-    return pd.DataFrame(table, index=pd.Index([names[i] for i in splits["column"]], dtype=str))
+    index = pd.Index([names[i] for i in splits["column"].tolist()], dtype=str)
+    return pd.DataFrame(table, index=index), csplit
 
 
-def node_records(frame: pd.DataFrame) -> np.ndarray:
-    """The shape of the tree in `frame`, for sending rows down it."""
-    nodes = np.zeros(len(frame), layout.NODE)
-    numbers, inner = frame.index, are_inner(frame)
-    nodes["parent"] = numbers.get_indexer(numbers // 2)
-    nodes["left"] = np.where(inner, numbers.get_indexer(2 * numbers), NOWHERE)
-    nodes["right"] = np.where(inner, numbers.get_indexer(2 * numbers + 1), NOWHERE)
-    for name in ("n", "ncompete", "nsurrogate"):
-        nodes[name] = frame[name]
-    counts = split_counts(frame)
-    nodes["first_split"] = np.cumsum(counts) - counts
-    return nodes
+def cut_between_levels(cuts: np.ndarray) -> np.ndarray:
+    """In a finished tree, an ordered factor's level that lies on a cut counts as below it."""
+    return np.floor(cuts) + 0.5
+
+
+def on_factors(splits: pd.DataFrame) -> np.ndarray:
+    """Which splits have a row of `csplit`."""
+    return splits["ncat"].to_numpy() > HIGH_GOES_LEFT
 
 
 def are_inner(frame: pd.DataFrame) -> np.ndarray:
@@ -89,15 +104,10 @@ def split_counts(frame: pd.DataFrame) -> np.ndarray:
     return are_inner(frame) + frame["ncompete"].to_numpy() + frame["nsurrogate"].to_numpy()
 
 
-def split_records(splits: pd.DataFrame, frame: pd.DataFrame) -> tuple[np.ndarray, pd.Index]:
-    """The splits, with columns counted among those that they name; and those names."""
-    if split_counts(frame).sum() != len(splits):
-        raise InputError("The tree's frame and splits do not belong together.")
-    records = np.zeros(len(splits), layout.SPLIT)
-    records["column"], names = splits.index.factorize()
-    for name, field in _SPLIT_FIELDS.items():
-        records[field] = splits[name]
-    return records, names
+def primaries(frame: pd.DataFrame) -> np.ndarray:
+    """The row of `splits` that holds each inner node's primary split."""
+    counts = split_counts(frame)
+    return (np.cumsum(counts) - counts)[are_inner(frame)]
 
 
 def positions_of(numbers: np.ndarray, frame: pd.DataFrame) -> np.ndarray:

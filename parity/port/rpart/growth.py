@@ -2,103 +2,164 @@
 
 import numpy as np
 
-from parity.port.jit import bare_kernel, inline
-from parity.port.rpart.classification import weigh_node
-from parity.port.rpart.descent import goes_left
+from parity.port.jit import bare_kernel, inline, inner_kernel
+from parity.port.rpart.classification import weigh_classes
+from parity.port.rpart.descent import side_of
 from parity.port.rpart.layout import (
+    LEFT,
     NOWHERE,
+    UNDECIDED,
     Cases,
     Classes,
     Columns,
+    Factors,
     Limits,
     Orders,
     Screen,
     Search,
     Tree,
 )
-from parity.port.rpart.ordering import gather, pick_out
-from parity.port.rpart.runs import divide_node
+from parity.port.rpart.ordering import gather
+from parity.port.rpart.regression import weigh_responses
+from parity.port.rpart.runs import divide, divide_runs
 from parity.port.rpart.screen import bound_agreements, bound_improvements
 from parity.port.rpart.search import rank_primaries, rank_surrogates
+from parity.port.rpart.subsets import gather_levels, keep_sides, leaves_levels_out, move_left_out
 
 
 @bare_kernel
+def weigh_node(
+    cases: Cases,
+    classes: Classes | None,
+    responses: np.ndarray | None,
+    members: np.ndarray,
+    node: np.record,
+    totals: np.ndarray,
+) -> None:
+    """Find a node's size, prediction and risk, adding up its cases in the order given."""
+    if responses is not None:
+        weigh_responses(cases, responses, members, node)
+    if classes is not None:
+        weigh_classes(cases, classes, members, node, totals)
+
+
+@inner_kernel
 def _send(
-    x: Columns, cases: Cases, orders: Orders, node: np.record, split: np.record, sides: np.ndarray
+    cases: Cases, orders: Orders, tree: Tree, node: np.record, split: np.record, sent: np.ndarray
 ) -> int:
-    """Move a node's cases that have the split's column to its children. Returns how many."""
-    gather(x, cases, orders, split.column, node)
-    number, sent, left, right = node.number, 0, 0.0, 0.0
+    """Move the gathered cases that a split can place to the children. Returns how many."""
+    number, count, left, right = node.number, 0, 0.0, 0.0
     for i in range(node.n):
-        case, value = orders.node_cases[i], orders.node_values[i]
-        if value != value or cases.where[case] != number:
+        case = orders.node_cases[i]
+        side = side_of(split, tree.sides, orders.node_values[i])
+        if side == UNDECIDED or cases.where[case] != number:
             continue
-        sent += 1
-        if goes_left(split, value):
+        count += 1
+        if side == LEFT:
             cases.where[case], left = 2 * number, left + cases.weights[case]
         else:
             cases.where[case], right = 2 * number + 1, right + cases.weights[case]
-    sides[0], sides[1] = left, right
-    return sent
+    sent[0], sent[1] = left, right
+    return count
 
 
-@bare_kernel
+@inner_kernel
 def _send_the_rest(cases: Cases, node: np.record) -> None:
     for case in cases.members[node.start : node.start + node.n]:
         if cases.where[case] == node.number:
             cases.where[case] = 2 * node.number + (node.heavier_left < 0)
 
 
-@bare_kernel
+@inline
+def _gather(
+    x: Columns, cases: Cases, factors: Factors | None, orders: Orders, column: int, node: np.record
+) -> None:
+    if factors is not None and factors.slots[column] >= 0:
+        gather_levels(factors, orders, column, node)
+    else:
+        gather(x, cases, orders, column, node)
+
+
+@inner_kernel
 def _split(
     x: Columns,
     cases: Cases,
-    classes: Classes,
+    classes: Classes | None,
+    responses: np.ndarray | None,
+    factors: Factors | None,
     limits: Limits,
     orders: Orders,
     screen: Screen,
     search: Search,
-    node: np.record,
-    totals: np.ndarray,
-    splits: np.ndarray,
+    tree: Tree,
+    position: int,
 ) -> bool:
-    """List a node's splits in `splits` and move its cases to its children, if it has any."""
-    ranked = splits[: limits.primaries]
-    listed = bound_improvements(screen, cases, classes, search, node, totals, limits.minbucket)
-    count = rank_primaries(x, cases, classes, limits, orders, search, node, listed, ranked)
+    """List a node's splits and move its cases to its children, if it has any."""
+    node, totals = tree.nodes[position], tree.class_weights[position]
+    if position > 0 and not tree.nodes[node.parent].divided:  # two leaves need no runs
+        divide_runs(screen, cases.where, node.number // 2)
+        tree.nodes[node.parent].divided = True
+    ranked = tree.splits[node.first_split : node.first_split + limits.primaries]
+    listed = bound_improvements(
+        screen, cases, classes, responses, search, node, totals, limits.minbucket
+    )
+    count = rank_primaries(
+        x, cases, classes, responses, factors, limits, orders, search, node, listed, ranked
+    )
     if count == 0:
         return False
-    node.ncompete = count - 1
-    lacking = node.n - _send(x, cases, orders, node, splits[0], search.sides)
-    ranked = splits[count : count + limits.surrogates]
-    if limits.surrogates:
+    primary, node.ncompete, first = ranked[0], count - 1, node.first_split + count
+    may_strand = screen.incomplete[primary.column]
+    if factors is not None:
+        keep_sides(factors, tree, node.first_split, count)
+        may_strand |= leaves_levels_out(factors, primary.column)
+    _gather(x, cases, factors, orders, primary.column, node)
+    lacking = node.n - _send(cases, orders, tree, node, primary, search.sides)
+    left_out = 0
+    if (
+        factors is not None and lacking
+    ):  # out of the surrogates' way, until they have had their turn
+        left_out = move_left_out(cases, factors, tree, node, 2 * node.number)
+        lacking -= left_out
+    ranked = tree.splits[first : first + limits.surrogates]
+    if limits.surrogates and (may_strand or not limits.lean):
         node.heavier_left = search.sides[0] - search.sides[1]
-        listed = bound_agreements(screen, cases, search, node, splits[0])
-        node.nsurrogate = rank_surrogates(x, cases, limits, orders, search, node, listed, ranked)
+        listed = bound_agreements(screen, cases, search, node, primary, limits.surrogatestyle)
+        count = rank_surrogates(x, cases, factors, limits, orders, search, node, listed, ranked)
+        node.nsurrogate = count
+        if factors is not None:
+            keep_sides(factors, tree, first, count)
     for surrogate in ranked[: node.nsurrogate]:
         if lacking and limits.usesurrogate > 0:
-            surrogate.count = _send(x, cases, orders, node, surrogate, search.sides)
+            _gather(x, cases, factors, orders, surrogate.column, node)
+            surrogate.count = _send(cases, orders, tree, node, surrogate, search.sides)
             lacking -= surrogate.count
     if lacking and limits.usesurrogate == 2 and node.heavier_left != 0:
         _send_the_rest(cases, node)
-    divide_node(screen, cases, node)
+    if factors is not None and left_out:
+        move_left_out(cases, factors, tree, node, node.number)
+    start, stop = node.start, node.start + node.n
+    sizes = divide(cases.members[start:stop], screen.spill, cases.where, node.number)
+    node.n_left, node.n_right = sizes
+    if factors is not None:
+        divide(factors.members[start:stop], screen.spill, cases.where, node.number)
     return True
 
 
-@inline
+@inner_kernel
 def _make_leaf(node: np.record) -> None:
     node.left = node.right = NOWHERE
     node.ncompete = node.nsurrogate = node.branch_splits = 0
     node.branch_risk = node.risk
 
 
-@inline
+@inner_kernel
 def _gain_per_split(node: np.record, one: np.record, other: np.record) -> float:
     risk = one.branch_risk + other.branch_risk
     return (node.risk - risk) / (one.branch_splits + other.branch_splits + 1)
 
 
-@bare_kernel
+@inner_kernel
 def _settle(node: np.record, left: np.record, right: np.record) -> None:
     """Find a node's complexity. A child that would be pruned before it counts as a leaf."""
     weaker, stronger = (left, right) if right.complexity > left.complexity else (right, left)
@@ -111,15 +172,7 @@ def _settle(node: np.record, left: np.record, right: np.record) -> None:
     node.branch_splits = left.branch_splits + right.branch_splits + 1
 
 
-@bare_kernel
-def _plant(x: Columns, cases: Cases, orders: Orders, root: np.record) -> None:
-    root.number, root.parent, root.start, root.ceiling = 1, NOWHERE, 0, root.risk
-    pick_out(x, cases, orders, np.int64(0), root.number)
-    for i in range(root.n):
-        cases.members[i] = orders.node_cases[i]
-
-
-@bare_kernel
+@inner_kernel
 def _add_child(nodes: np.ndarray, parent: int, position: int, alpha: float) -> None:
     """Start the parent's left child or, if that is done, its right child."""
     node, child = nodes[parent], nodes[position]
@@ -140,7 +193,9 @@ def _add_child(nodes: np.ndarray, parent: int, position: int, alpha: float) -> N
 def grow(
     x: Columns,
     cases: Cases,
-    classes: Classes,
+    classes: Classes | None,
+    responses: np.ndarray | None,
+    factors: Factors | None,
     limits: Limits,
     orders: Orders,
     screen: Screen,
@@ -153,22 +208,36 @@ def grow(
     Returns how many nodes and splits it has, or no nodes if it outgrew its arrays.
     """
     nodes, position, used = tree.nodes, np.int64(0), 0
-    _plant(x, cases, orders, nodes[0])
-    while position + 1 < len(nodes):
-        node, totals, splits = nodes[position], tree.class_weights[position], tree.splits[used:]
-        if len(splits) < limits.primaries + limits.surrogates:
-            break
-        if position > 0:  # below the root, rpart adds cases up in the first column's order
-            weigh_node(
-                cases, classes, cases.members[node.start : node.start + node.n], node, totals
-            )
+    node = nodes[0]
+    node.number, node.parent, node.start, node.ceiling = 1, NOWHERE, 0, node.risk
+    _gather(x, cases, factors, orders, np.int64(0), node)
+    for i in range(node.n):  # below the root, rpart adds cases up in the first column's order
+        cases.members[i] = orders.node_cases[i]
+    most_splits = limits.primaries + limits.surrogates
+    while position + 1 < len(nodes) and used + most_splits <= len(tree.splits):
+        node = nodes[position]
+        if position > 0:
+            members = cases.members[node.start : node.start + node.n]
+            weigh_node(cases, classes, responses, members, node, tree.class_weights[position])
         _make_leaf(node)
-        node.complexity, node.first_split, node.heavier_left = alpha, used, 0.0
+        node.complexity, node.first_split, node.heavier_left, node.divided = alpha, used, 0.0, 0
         if (
             node.n >= limits.minsplit
             and min(node.risk, node.ceiling) > alpha
             and node.number < 1 << limits.maxdepth
-            and _split(x, cases, classes, limits, orders, screen, search, node, totals, splits)
+            and _split(
+                x,
+                cases,
+                classes,
+                responses,
+                factors,
+                limits,
+                orders,
+                screen,
+                search,
+                tree,
+                position,
+            )
         ):
             parent, used = position, used + 1 + node.ncompete + node.nsurrogate
         else:

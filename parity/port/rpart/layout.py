@@ -3,13 +3,18 @@
 A *row* belongs to the matrix. A *case* is one of the rows that a tree is grown on: a resample
 has its own order of rows and may repeat them. A node's *number* is R's: the root is 1, and the
 children of ``i`` are ``2 * i`` and ``2 * i + 1``. Its *position* is its place in depth-first order.
+
+Kernels are given either `classes` or each case's `responses`, and None for the other; `factors` is
+None where no column is an unordered factor. numba never compiles what lies under a test that such
+an argument ``is not None``. It does compile the ``else`` of one.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-LOW_GOES_LEFT, HIGH_GOES_LEFT = -1, 1  # R's `ncat`
+LOW_GOES_LEFT, HIGH_GOES_LEFT = -1, 1  # R's `ncat`; for a factor it is the number of levels
+LEFT, UNDECIDED, RIGHT = 1, 2, 3  # the side of a level, as in R's `csplit`
 NOWHERE = -1
 
 NODE = np.dtype(
@@ -26,6 +31,7 @@ NODE = np.dtype(
         ("prior_weight", np.float64),  # the weight, were classes as common as their priors say
         ("risk", np.float64),
         ("prediction", np.int64),
+        ("mean", np.float64),  # what a regression predicts
         ("complexity", np.float64),
         ("first_split", np.int64),  # the primary; competitors and surrogates follow it
         ("ncompete", np.int64),
@@ -34,6 +40,7 @@ NODE = np.dtype(
         ("ceiling", np.float64),  # the most that this node's complexity can come to
         ("branch_risk", np.float64),  # of the subtree, as its parent sees it
         ("branch_splits", np.int64),
+        ("divided", np.int64),  # whether its runs have been handed on to its children
     ]
 )
 
@@ -43,7 +50,7 @@ SPLIT = np.dtype(
         ("count", np.int64),
         ("direction", np.int64),
         ("improve", np.float64),  # for a surrogate, the agreement
-        ("cut", np.float64),
+        ("cut", np.float64),  # for a factor, the row of `Tree.sides`
         ("adj", np.float64),
     ]
 )
@@ -64,7 +71,7 @@ class Cases(NamedTuple):
     """What a tree is grown on."""
 
     rows: np.ndarray
-    labels: np.ndarray
+    labels: np.ndarray  # empty in a regression
     weights: np.ndarray
     masses: np.ndarray  # the weight times the class's split factor
     where: np.ndarray  # the number of the node that each has reached; 0 if it is held out
@@ -90,6 +97,25 @@ class Limits(NamedTuple):
     surrogates: int
     usesurrogate: int
     surrogatestyle: int
+    lean: bool  # whether to look for surrogates only where a row may need one
+
+
+class Factors(NamedTuple):
+    """The unordered factors, and room for dividing their levels. Ordered ones are numbers."""
+
+    slots: np.ndarray  # which factor each column is, or NOWHERE
+    sizes: np.ndarray  # how many levels each factor has
+    occurring: np.ndarray  # and how many of them are in the matrix
+    incomplete: np.ndarray
+    codes: np.ndarray  # by factor and case: the level, from 1; 0 if it is missing
+    members: np.ndarray  # like `Cases.members`, but in the order of the cases
+    tallies: np.ndarray  # a row for each code
+    sums: np.ndarray  # over a node: one row for the complete factors, and one for any other
+    summed: np.ndarray  # one number: the node that the first of those rows belongs to
+    levels: np.ndarray  # those that are in the node, in the order that they are tried
+    keys: np.ndarray  # what they are sorted by
+    sides: np.ndarray  # by factor and level: the best division that was last found
+    minbucket: int  # unlike a cut, a division is tried with nothing on one side if this is 0
 
 
 class Orders(NamedTuple):
@@ -115,6 +141,7 @@ class Screen(NamedTuple):
     runs: np.ndarray  # one list for each depth and side
     run_counts: np.ndarray
     unscreened: np.ndarray  # the columns that are always scored exactly
+    incomplete: np.ndarray  # those that have missing values
     pulls: np.ndarray  # one number for each case
     shortest: int  # a run with fewer entries can give no split
     whole_weights: bool
@@ -137,3 +164,4 @@ class Tree(NamedTuple):
     nodes: np.ndarray
     class_weights: np.ndarray
     splits: np.ndarray
+    sides: np.ndarray  # a row for each split; only those of factors are filled in

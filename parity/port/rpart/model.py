@@ -1,20 +1,25 @@
 """R's ``rpart``."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from parity.port.base.factor import as_factor
-from parity.port.base.matrix import as_matrix
+from parity.port.base.factor import as_factor, as_vector
 from parity.port.base.random import RandomState, get_stream
 from parity.port.errors import InputError, UnsupportedError, require_choice
 from parity.port.rpart import frames
 from parity.port.rpart.control import RpartControl, resolve_control
 from parity.port.rpart.cptable import cp_table
-from parity.port.rpart.fit import RpartFit, column_names, variable_importance
-from parity.port.rpart.training import Predictors, Training
+from parity.port.rpart.fit import RpartFit, variable_importance
+from parity.port.rpart.predictors import Predictors
+from parity.port.rpart.training import Training
+from parity.port.rpart.variables import as_variables, column_names, level_names
+
+MOST_LEVELS = 26  # of an unordered factor, where every subset of them is tried
+_LARGEST_RESPONSE = 1e37  # which keeps every sum of squares far from overflow
 
 
 def rpart(
@@ -37,11 +42,11 @@ def rpart(
     maxdepth: float | None = None,
     random_state: RandomState = None,
 ) -> RpartFit:
-    """Grow R's classification tree for ``y ~ .`` on the columns of `x`.
+    """Grow R's tree for ``y ~ .`` on the columns of `x`, which may be numbers, factors or text.
 
-    `y` is a Categorical or text; numbers need ``method="class"``. `parms` may hold `prior`,
-    `loss` and `split`. The controls are those of `rpart_control`, and `control` overrides them
-    all. Only `xval` draws random numbers.
+    `method` is "class" if `y` is a Categorical or text, and otherwise "anova", a regression. For
+    classes, `parms` may hold `prior`, `loss` and `split`. The controls are those of
+    `rpart_control`, and `control` overrides them all. Only `xval` draws random numbers.
     """
     if cost is not None:
         raise UnsupportedError("cost is not supported: every variable costs the same.")
@@ -61,34 +66,49 @@ def rpart(
 
 
 class Problem:
-    """Checked predictors, classes and weights, on which any number of trees can be grown."""
+    """Checked predictors, `y` and weights, on which any number of trees can be grown."""
 
     def __init__(
         self, x: Any, y: Any, weights: Any, method: str | None, parms: Mapping[str, Any] | None
     ) -> None:
-        matrix = as_matrix(x)
-        self.names, self.parms = list(column_names(matrix)), parms
+        self.method, self.parms = _method(y, method), parms
+        outcome = as_factor(y) if self.method == "class" else _responses(y, parms)
+        absent = pd.isna(outcome)
+        matrix = as_variables(x, dropped=absent)
+        self.names = list(column_names(matrix))
         if not self.names:
             raise InputError("x has no columns to split on.")
         if len(set(self.names)) < len(self.names):
             raise InputError("x has duplicated column names; use make_names(unique=True).")
-        self.y = _classes(y, method)
-        if len(self.y) != matrix.shape[0]:
-            raise InputError(f"x has {matrix.shape[0]} rows, but y has {len(self.y)} values.")
-        self.weights = _weights(weights, len(self.y))
-        self.x = Predictors(matrix.values)
+        if len(outcome) != matrix.shape[0]:
+            raise InputError(f"x has {matrix.shape[0]} rows, but y has {len(outcome)} values.")
+        self.xlevels = {self.names[j]: level_names(kind) for j, kind in matrix.factors.items()}
+        self.weights = _weights(weights, len(outcome))
+        self.x = Predictors(matrix)
         # na.rpart takes the weights for one more predictor, which is never missing.
-        self.usable = (self.y.codes >= 0) & (~self.x.all_missing | (weights is not None))
-        if pd.api.types.infer_dtype(y) != "categorical":  # R makes the factor after dropping rows
-            self.y = self.y.set_categories(
-                self.y[self.usable].remove_unused_categories().categories
+        self.usable = ~absent & (~self.x.all_missing | (weights is not None))
+        self.levels: list[str] = []
+        if isinstance(outcome, pd.Categorical):
+            if pd.api.types.infer_dtype(y) != "categorical":  # R drops rows, then makes the factor
+                kept = outcome[self.usable].remove_unused_categories()
+                outcome = outcome.set_categories(kept.categories)
+            self.levels, outcome = list(outcome.categories), outcome.codes.astype(np.int64)
+            self._refuse_endless_search(outcome[self.usable])
+        self.y: np.ndarray = outcome
+
+    def _refuse_endless_search(self, labels: np.ndarray) -> None:
+        counts = self.x.occurring
+        if labels.max(initial=0) >= 2 and np.any(counts > MOST_LEVELS):
+            raise UnsupportedError(
+                f"Factor {self.names[self.x.factors[counts.argmax()]]!r} has {counts.max()} "
+                "levels. With more than two classes R tries every subset of them, so at most "
+                f"{MOST_LEVELS} are supported. Merge rare levels, or make the factor ordered."
             )
 
     def training(self, rows: np.ndarray, control: RpartControl) -> Training:
         """These rows, in this order, less those that R's ``na.rpart`` drops."""
         rows = rows[self.usable[rows]]
-        labels = self.y.codes[rows].astype(np.int64)
-        return Training(self.x, rows, labels, self.weights[rows], self.parms, control)
+        return Training(self.x, rows, self.y[rows], self.weights[rows], self.parms, control)
 
     def fit(self, control: RpartControl, random_state: RandomState = None) -> RpartFit:
         """The tree of all the rows."""
@@ -100,20 +120,23 @@ class Problem:
         with np.errstate(divide="ignore", invalid="ignore"):  # as in R, one class gives NaN
             frame = frames.node_table(tree, training, self.names)
             cptable = cp_table(training, tree.nodes, alpha, groups)
-        splits = frames.split_table(tree.splits, self.names)
+        splits, csplit = frames.split_tables(tree, self.x, self.names)
         return RpartFit(
             frame=frame,
             where=frames.positions_of(reached, frame),
             splits=splits,
             cptable=cptable,
-            variable_importance=variable_importance(frame, splits),
-            method="class",
+            variable_importance=variable_importance(frame, splits, self.method),
+            method=self.method,
             parms=training.parms,
             control=control,
-            y=training.cases.labels.astype(np.int64),
+            y=training.y,
             omitted=np.flatnonzero(~self.usable),
-            levels=list(self.y.categories),
+            levels=self.levels,
             columns=self.names,
+            csplit=csplit,
+            xlevels=self.xlevels,
+            ordered=[self.names[j] for j in np.flatnonzero(self.x.ordered)],
         )
 
     def _groups(self, xval: int | tuple[int, ...], random_state: RandomState) -> np.ndarray | None:
@@ -132,17 +155,29 @@ class Problem:
         return groups - 1 if groups.max() > 1 else None
 
 
-def _classes(y: Any, method: str | None) -> pd.Categorical:
+def _method(y: Any, method: str | None) -> str:
     if np.ndim(y) != 1:
-        raise InputError("y must be a vector, with one class for each row.")
-    kind = pd.api.types.infer_dtype(y)
-    if method is None and kind not in ("categorical", "string", "empty"):
-        raise UnsupportedError(
-            f"With y of type {kind}, R grows a regression tree (method='anova'), which is not "
-            "supported. To classify, pass method='class' or make y a factor."
-        )
-    require_choice("method", method or "class", ("class",))
-    return as_factor(y)
+        raise InputError("y must be a vector, with one value for each row.")
+    if method is None:
+        classes = pd.api.types.infer_dtype(y) in ("categorical", "string", "empty")
+        return "class" if classes else "anova"
+    require_choice("method", method, ("class", "anova"))
+    return method
+
+
+def _responses(y: Any, parms: Mapping[str, Any] | None) -> np.ndarray:
+    if parms is not None:
+        warnings.warn("As in R, a regression takes no notice of parms.", stacklevel=4)
+    vector = as_vector(y, "y")
+    if isinstance(vector, pd.Categorical):
+        return np.where(vector.codes < 0, np.nan, vector.codes + 1.0)
+    kind = pd.api.types.infer_dtype(vector)
+    if kind not in ("boolean", "integer", "floating"):
+        raise UnsupportedError(f"method='anova' needs numbers for y, not {kind}.")
+    values = vector.to_numpy(np.float64, na_value=np.nan)
+    if np.any(np.abs(values) > _LARGEST_RESPONSE):
+        raise UnsupportedError(f"y must be finite, and at most {_LARGEST_RESPONSE:g} in size.")
+    return values
 
 
 def _weights(weights: Any, count: int) -> np.ndarray:

@@ -6,15 +6,14 @@ very same permutation is needed. A column is sorted only once the screen lets it
 
 import numpy as np
 
-from parity.port.jit import bare_kernel
-from parity.port.rpart.descent import value_at
+from parity.port.jit import inner_kernel
 from parity.port.rpart.layout import Cases, Columns, Orders
 
 _SHORT = 11
 PENDING_STRETCHES = 64  # the shorter part goes first, so at most log2(n) wait
 
 
-@bare_kernel
+@inner_kernel
 def _insertion_sort(values: np.ndarray, items: np.ndarray, first: int, last: int) -> None:
     for i in range(first + 1, last + 1):
         value, item, j = values[i], items[i], i
@@ -24,7 +23,7 @@ def _insertion_sort(values: np.ndarray, items: np.ndarray, first: int, last: int
         values[j], items[j] = value, item
 
 
-@bare_kernel
+@inner_kernel
 def _divide(values: np.ndarray, items: np.ndarray, first: int, last: int) -> tuple[int, int]:
     """Divide a stretch about a pivot; return where its low part ends and its high part starts."""
     a, b = values[first], values[last]
@@ -48,7 +47,7 @@ def _divide(values: np.ndarray, items: np.ndarray, first: int, last: int) -> tup
     return low, high
 
 
-@bare_kernel
+@inner_kernel
 def rpart_sort(values: np.ndarray, items: np.ndarray, pending: np.ndarray) -> None:
     """Sort finite `values` in place, moving `items` with them."""
     pending[0, 0], pending[0, 1], waiting = 0, len(values) - 1, 1
@@ -65,7 +64,7 @@ def rpart_sort(values: np.ndarray, items: np.ndarray, pending: np.ndarray) -> No
         _insertion_sort(values, items, first, last)
 
 
-@bare_kernel
+@inner_kernel
 def _sort_column(x: Columns, rows: np.ndarray, orders: Orders, column: int, slot: int) -> None:
     """Fill a slot. What is not finite is missing: it sorts as 0, and is then marked NaN."""
     cases, values, by_row = orders.cases[slot], orders.values[slot], orders.by_row
@@ -88,44 +87,57 @@ def _sort_column(x: Columns, rows: np.ndarray, orders: Orders, column: int, slot
     orders.held[slot] = column
 
 
-@bare_kernel
-def _slot_of(x: Columns, rows: np.ndarray, orders: Orders, column: int) -> int:
+@inner_kernel
+def _value_at(x: Columns, row: int, column: int) -> float:
+    low, high = x.starts[column], x.starts[column + 1]
+    while low < high:
+        middle = (low + high) >> 1
+        if x.rows[middle] < row:
+            low = middle + 1
+        else:
+            high = middle
+    return x.values[low] if low < x.starts[column + 1] and x.rows[low] == row else 0.0
+
+
+@inner_kernel
+def gather(x: Columns, cases: Cases, orders: Orders, column: int, node: np.record) -> None:
+    """Put a node's cases and values in `node_cases` and `node_values`, in this column's order."""
+    members, keys = orders.node_cases[: node.n], orders.node_values[: node.n]
+    small = node.n < orders.small_node
+    by_value = small and orders.any_order
+    for i in range(node.n * small):
+        members[i] = cases.members[node.start + i]
+        if by_value:
+            keys[i] = _value_at(x, cases.rows[members[i]], column)
+            by_value = np.isfinite(keys[i])
+    if by_value:
+        rpart_sort(keys, members, orders.pending)
+        return
     slot = column % len(orders.held)
     if orders.held[slot] != column:
-        _sort_column(x, rows, orders, column, slot)
-    return slot
-
-
-@bare_kernel
-def pick_out(x: Columns, cases: Cases, orders: Orders, column: int, number: int) -> None:
-    """`gather` by going through all the cases for those at this node or its children."""
-    slot = _slot_of(x, cases.rows, orders, column)
-    order, values, count = orders.cases[slot], orders.values[slot], np.uint64(0)
-    for i in range(len(order)):
+        _sort_column(x, cases.rows, orders, column, slot)
+    order, values, places = orders.cases[slot], orders.values[slot], orders.places[slot]
+    if small:
+        for i in range(node.n):
+            keys[i] = places[members[i]]
+        rpart_sort(keys, members, orders.pending)
+        for i in range(node.n):
+            keys[i] = values[places[members[i]]]
+        return
+    count, number = np.uint64(0), node.number
+    for i in range(len(order)):  # for the cases at this node, or sent on to its children
         orders.node_cases[count], orders.node_values[count] = order[i], values[i]
         where = cases.where[order[i]]
         count += np.uint64((where == number) | (where >> 1 == number))
 
 
-@bare_kernel
-def gather(x: Columns, cases: Cases, orders: Orders, column: int, node: np.record) -> None:
-    """Put a node's cases and values in `node_cases` and `node_values`, in this column's order."""
-    if node.n >= orders.small_node:
-        pick_out(x, cases, orders, column, node.number)
-        return
-    members, keys = orders.node_cases[: node.n], orders.node_values[: node.n]
-    by_value = orders.any_order
-    for i in range(node.n):
-        members[i] = cases.members[node.start + i]
-        if by_value:
-            keys[i] = value_at(x, cases.rows[members[i]], column)
-            by_value = np.isfinite(keys[i])
-    if by_value:
-        rpart_sort(keys, members, orders.pending)
-        return
-    slot = _slot_of(x, cases.rows, orders, column)
-    for i in range(node.n):
-        keys[i] = orders.places[slot, members[i]]
-    rpart_sort(keys, members, orders.pending)
-    for i in range(node.n):
-        keys[i] = orders.values[slot, orders.places[slot, members[i]]]
+@inner_kernel
+def keep_usable(weights: np.ndarray, members: np.ndarray, values: np.ndarray, count: int) -> int:
+    """Of the cases just gathered, keep those with a value and a weight. Returns how many."""
+    kept = np.uint64(0)
+    for i in range(count):
+        case, value = members[i], values[i]
+        if value == value and weights[case] > 0:
+            members[kept], values[kept] = case, value
+            kept += np.uint64(1)
+    return int(np.int64(kept))

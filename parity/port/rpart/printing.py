@@ -1,34 +1,41 @@
 """A tree as R's ``print.rpart`` lays it out."""
 
 from collections.abc import Sequence
+from itertools import compress
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
-from parity.port.base.formatting import format_numbers, pad
+from parity.port.base.formatting import format_column, format_numbers
 from parity.port.rpart import frames
-from parity.port.rpart.layout import LOW_GOES_LEFT, NOWHERE
+from parity.port.rpart.layout import HIGH_GOES_LEFT, LEFT, LOW_GOES_LEFT, RIGHT
+
+if TYPE_CHECKING:
+    from parity.port.rpart.fit import RpartFit
 
 _DIGITS = 7
 _MANY_CLASSES = 5  # from here on, probabilities get two digits
-_LEGEND = ["", "node), split, n, loss, yval, (yprob)", "      * denotes terminal node", ""]
 
 
-def format_tree(
-    frame: pd.DataFrame, splits: pd.DataFrame, levels: Sequence[str], omitted: int
-) -> str:
+def format_tree(fit: "RpartFit") -> str:
     """One line for each node, indented by its depth."""
+    frame = fit.frame
+    if fit.parms is None:
+        titles, predictions = "deviance, yval", [format_column(map(_signif, frame["yval"]))]
+    else:
+        titles, classes = "loss, yval, (yprob)", [fit.levels[code] for code in frame["yval"]]
+        predictions = [classes, _probabilities(frames.class_probabilities(frame))]
     fields = (
         _numbers(list(frame.index)),
-        _conditions(frame, splits),
+        _conditions(fit),
         map(str, frame["n"]),
-        _aligned(format_numbers(map(_signif, frame["dev"]))),
-        [levels[code] for code in frame["yval"]],
-        _probabilities(frames.class_probabilities(frame)),
+        format_column(map(_signif, frame["dev"])),
+        *predictions,
         np.where(frames.are_inner(frame), " ", "*"),
     )
+    legend = ["", f"node), split, n, {titles}", "      * denotes terminal node", ""]
     lines = [" ".join(line) for line in zip(*fields, strict=True)]
-    return "\n".join([_heading(frame["n"].iloc[0], omitted), *_LEGEND, *lines])
+    return "\n".join([_heading(frame["n"].iloc[0], len(fit.omitted)), *legend, *lines])
 
 
 def _heading(count: int, omitted: int) -> str:
@@ -39,30 +46,33 @@ def _heading(count: int, omitted: int) -> str:
 
 def _signif(value: float) -> float:
     """R's ``signif``, which scales before it rounds, as NumPy does and ``format`` does not."""
-    exponent = int(np.floor(np.log10(value))) if 0 < value < np.inf else 0
+    exponent = int(np.floor(np.log10(abs(value)))) if 0 < abs(value) < np.inf else 0
     return float(np.round(value, _DIGITS - 1 - exponent))
 
 
-def _aligned(texts: list[str]) -> list[str]:
-    width = max(map(len, texts))
-    return [pad(text, width, right=True) for text in texts]
-
-
 def _numbers(numbers: list[int]) -> list[str]:
-    texts = _aligned(list(map(str, numbers)))
-    depths = [number.bit_length() - 1 for number in numbers]
-    return [f"{'  ' * depth}{text})" for depth, text in zip(depths, texts, strict=True)]
+    width = len(str(max(numbers)))
+    return [f"{'  ' * (number.bit_length() - 1)}{number:{width}})" for number in numbers]
 
 
-def _conditions(frame: pd.DataFrame, splits: pd.DataFrame) -> list[str]:
-    conditions = ["root"] * len(frame)
-    for node in frames.node_records(frame):
-        if node["left"] != NOWHERE:
-            split = splits.iloc[node["first_split"]]
-            signs = ("< ", ">=") if split["ncat"] == LOW_GOES_LEFT else (">=", "< ")
-            for child, sign in zip((node["left"], node["right"]), signs, strict=True):
-                conditions[child] = f"{split.name}{sign}{split['index']:.{_DIGITS}g}"
-    return conditions
+def _conditions(fit: "RpartFit") -> list[str]:
+    conditions, frame = {1: "root"}, fit.frame
+    primaries = fit.splits[["ncat", "index"]].iloc[frames.primaries(frame)].itertuples(name=None)
+    for number, split in zip(frame.index[frames.are_inner(frame)], primaries, strict=True):
+        conditions[2 * number], conditions[2 * number + 1] = _sides(fit, *split)
+    return [conditions[number] for number in frame.index]
+
+
+def _sides(fit: "RpartFit", name: str, ncat: float, index: float) -> list[str]:
+    if ncat <= HIGH_GOES_LEFT:
+        signs = ("< ", ">=") if ncat == LOW_GOES_LEFT else (">=", "< ")
+        return [f"{name}{sign}{index:.{_DIGITS}g}" for sign in signs]
+    return [f"{name}={side}" for side in level_lists(fit.xlevels[name], fit.csplit[int(index)])]
+
+
+def level_lists(levels: Sequence[str], sides: np.ndarray) -> tuple[str, str]:
+    """The levels that a row of `csplit` sends left, and those that it sends right."""
+    return ",".join(compress(levels, sides == LEFT)), ",".join(compress(levels, sides == RIGHT))
 
 
 def _probabilities(table: np.ndarray) -> list[str]:

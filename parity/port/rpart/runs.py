@@ -2,12 +2,13 @@
 
 A column has two runs: its negative values going up, and its positive values going down. Every cut
 has the start of one run on one side of it, so the zeros between the runs are never visited.
+The column's missing values, which have rank 0, come first in each run that has any others.
 """
 
 import numpy as np
 
-from parity.port.jit import bare_kernel, inline
-from parity.port.rpart.layout import Cases, Screen
+from parity.port.jit import bare_kernel, fused_kernel, inner_kernel
+from parity.port.rpart.layout import Screen
 
 RANK_SHIFT = np.uint64(32)
 _LOW_HALF = np.uint64(2**32 - 1)
@@ -15,21 +16,29 @@ _LOW_HALF = np.uint64(2**32 - 1)
 
 def presort(starts: np.ndarray, rows: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, ...]:
     """The runs of a whole matrix: where each starts, and entries that hold rows for cases."""
-    columns = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
-    runs = 2 * columns + (values > 0)
-    order = np.argsort(-np.abs(values))
-    order = order[np.argsort(runs[order].astype(np.min_scalar_type(2 * len(starts))), stable=True)]
-    ranks = np.cumsum(values[order] != np.roll(values[order], 1), dtype=np.uint64)
-    sizes = np.bincount(runs, minlength=2 * (len(starts) - 1))
-    return np.insert(np.cumsum(sizes), 0, 0), ranks << RANK_SHIFT | rows[order]
+    count = 2 * (len(starts) - 1)
+    runs = np.repeat(np.arange(0, count, 2, np.min_scalar_type(count)), np.diff(starts))
+    runs, keys, known = runs + (values > 0), -np.abs(values), np.isfinite(values)
+    if not known.all():
+        gaps = np.flatnonzero(~known).repeat(2)
+        gap_runs = (runs[gaps] // 2 * 2 + np.arange(len(gaps)) % 2).astype(runs.dtype)
+        wanted = np.bincount(runs[known], minlength=count)[gap_runs] > 0
+        runs = np.append(runs[known], gap_runs[wanted])
+        rows = np.append(rows[known], rows[gaps[wanted]])
+        keys = np.append(keys[known], np.full(wanted.sum(), -np.inf))
+    order = np.argsort(keys)
+    keys = keys[order]
+    ranks = np.cumsum(np.append(keys[:1] > -np.inf, keys[1:] != keys[:-1]), dtype=np.uint64)
+    entries = (ranks << RANK_SHIFT | rows[order])[np.argsort(runs[order], stable=True)]
+    return np.insert(np.cumsum(np.bincount(runs, minlength=count)), 0, 0), entries
 
 
-@inline
+@inner_kernel
 def case_of(entry: np.uint64) -> np.uint64:
     return entry & _LOW_HALF
 
 
-@inline
+@inner_kernel
 def list_of(number: int) -> int:
     """Which list holds the runs of the node of this number: one for each depth and side."""
     depth = 0
@@ -38,7 +47,7 @@ def list_of(number: int) -> int:
     return 2 * depth + number % 2
 
 
-@bare_kernel
+@fused_kernel
 def _keep(screen: Screen, which: int, column: int, start: int, stop: int) -> None:
     if stop - start >= screen.shortest or screen.unscreened[column]:
         run = screen.runs[which, screen.run_counts[which]]
@@ -51,7 +60,7 @@ def start_runs(
     screen: Screen, starts: np.ndarray, entries: np.ndarray, firsts: np.ndarray, cases: np.ndarray
 ) -> None:
     """Make the root's runs from the matrix's. Row r has ``cases[firsts[r]:firsts[r + 1]]``."""
-    root, filled = list_of(1), np.int64(0)
+    root, filled = list_of(np.int64(1)), np.int64(0)
     screen.run_counts[root] = 0
     for run in range(len(starts) - 1):
         start = filled
@@ -66,8 +75,8 @@ def start_runs(
         _keep(screen, root, run // 2, start, filled)
 
 
-@inline
-def _divide(entries: np.ndarray, spill: np.ndarray, where: np.ndarray, number: int) -> tuple:
+@fused_kernel
+def divide(entries: np.ndarray, spill: np.ndarray, where: np.ndarray, number: int) -> tuple:
     """Put the left child's entries first and the right child's next, in order. Count each."""
     left = right = np.uint64(0)
     for entry in entries:
@@ -80,15 +89,12 @@ def _divide(entries: np.ndarray, spill: np.ndarray, where: np.ndarray, number: i
     return np.int64(left), np.int64(right)
 
 
-@bare_kernel
-def divide_node(screen: Screen, cases: Cases, node: np.record) -> None:
-    """Hand a node's members and runs on to the children that their cases have gone to."""
-    number, members = node.number, cases.members[node.start : node.start + node.n]
-    node.n_left, node.n_right = _divide(members, screen.spill, cases.where, number)
+@inner_kernel
+def divide_runs(screen: Screen, where: np.ndarray, number: int) -> None:
+    """Hand a node's runs on to the children that their cases have gone to."""
     here, left_list, right_list = list_of(number), list_of(2 * number), list_of(2 * number + 1)
     screen.run_counts[left_list] = screen.run_counts[right_list] = 0
     for run in screen.runs[here, : screen.run_counts[here]]:
-        entries = screen.entries[run.start : run.stop]
-        left, right = _divide(entries, screen.spill, cases.where, number)
+        left, right = divide(screen.entries[run.start : run.stop], screen.spill, where, number)
         _keep(screen, left_list, run.column, run.start, run.start + left)
         _keep(screen, right_list, run.column, run.start + left, run.start + left + right)

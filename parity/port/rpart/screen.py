@@ -1,12 +1,13 @@
 """Upper bounds on what each column can score, from its non-zero values alone.
 
 The bounds only decide which columns are worth scoring exactly. They use algebra that rounds
-differently from rpart, so each is raised by more than both sides' rounding can come to.
+differently from rpart, so each is raised by more than both sides' rounding can come to. A column's
+missing values are taken off the node's totals, which magnifies the rounding as the totals shrink.
 """
 
 import numpy as np
 
-from parity.port.jit import bare_kernel, inline
+from parity.port.jit import fused_kernel, inner_kernel
 from parity.port.rpart.layout import Cases, Classes, Screen, Search
 from parity.port.rpart.runs import RANK_SHIFT, case_of, list_of
 from parity.port.rpart.surrogates import FEWEST_ASIDE
@@ -15,38 +16,73 @@ ROUNDING = 32 * np.finfo(np.float64).eps  # relative to a sum, for each of its t
 _LOG_SLOPE = 100  # how much a logarithm can magnify that
 
 
-@inline
+@fused_kernel
 def _ends_a_value(entries: np.ndarray, i: int) -> bool:
     """Whether a cut can follow this entry."""
     return i + 1 == len(entries) or (entries[i] ^ entries[np.uint64(i + 1)]) >> RANK_SHIFT != 0
 
 
-@inline
-def _gini_gain(deviation: float, mass: float, total: float, error: float) -> float:
-    """The gain, over `total`, of a side whose classes' squared excess masses sum to `deviation`."""
-    return (deviation + error * mass * mass) / (mass * (total - error * total - mass))
+@fused_kernel
+def _gaps_and_values(screen: Screen, run: np.record) -> tuple[np.ndarray, np.ndarray]:
+    start = run.start
+    if screen.incomplete[run.column]:
+        while start < run.stop and screen.entries[start] >> RANK_SHIFT == 0:
+            start += 1
+    return screen.entries[run.start : start], screen.entries[start : run.stop]
 
 
-@inline
+@inner_kernel
 def _x_log_x(x: float) -> float:
     return x * np.log(x) if x > 0 else 0.0
 
 
-@inline
-def _two_class_gain(
-    entries: np.ndarray, cases: Cases, pulls: np.ndarray, cuts: range, total: float, error: float
+@fused_kernel
+def _squares_gain(
+    gaps: np.ndarray,
+    entries: np.ndarray,
+    masses: np.ndarray,
+    pulls: np.ndarray,
+    cuts: range,
+    total: float,
+    size: float,
+    error: float,
 ) -> float:
+    """The most that a cut takes off a sum of squares. `size` is the sum of the terms' sizes."""
+    observed, drift = total, 0.0
+    for entry in gaps:
+        observed -= masses[case_of(entry)]
+        drift += pulls[case_of(entry)]
+    drift, blur, thin = drift / observed, error * size * total / observed, error * total
     best = mass = excess = 0.0
     for i in range(cuts.stop):
-        mass += cases.masses[case_of(entries[i])]
+        mass += masses[case_of(entries[i])]
         excess += pulls[case_of(entries[i])]
         if i >= cuts.start and _ends_a_value(entries, i):
-            best = max(best, _gini_gain(2 * excess * excess, mass, total, error))
-    return best * total
+            reach = abs(excess + mass * drift) + blur
+            best = max(best, reach * reach / ((mass - thin) * (observed - thin - mass)))
+    return best * observed
 
 
-@inline
-def _many_class_gain(
+@fused_kernel
+def _set_shares(
+    gaps: np.ndarray, cases: Cases, classes: Classes, totals: np.ndarray, shares: np.ndarray
+) -> tuple[float, float]:
+    """Find each class's share of the mass outside the gaps. Returns that mass, and its purity."""
+    total = purity = 0.0
+    for label in range(len(totals)):
+        shares[label] = classes.split_factors[label] * totals[label]
+    for entry in gaps:
+        shares[cases.labels[case_of(entry)]] -= cases.masses[case_of(entry)]
+    for share in shares:
+        total += share
+    for label in range(len(totals)):
+        shares[label] /= total
+        purity += shares[label] * shares[label]
+    return total, purity
+
+
+@fused_kernel
+def _gini_gain(
     entries: np.ndarray,
     cases: Cases,
     search: Search,
@@ -64,12 +100,12 @@ def _many_class_gain(
         side[label] += added
         mass += added
         if i >= cuts.start and _ends_a_value(entries, i):
-            deviation = squares - mass * (2 * overlap - mass * purity)
-            best = max(best, _gini_gain(deviation, mass, total, error))
+            deviation = squares - mass * (2 * overlap - mass * purity - mass * error)
+            best = max(best, deviation / (mass * (total - error * total - mass)))
     return best * total
 
 
-@bare_kernel
+@fused_kernel
 def _information_gain(
     entries: np.ndarray, cases: Cases, search: Search, cuts: range, total: float
 ) -> float:
@@ -88,10 +124,9 @@ def _information_gain(
     return best + ROUNDING * len(side) * abs(_x_log_x(total))
 
 
-@inline
-def _enter(screen: Screen, search: Search, count: int, column: int, bound: float) -> int:
+@fused_kernel
+def _enter(search: Search, count: int, column: int, bound: float) -> int:
     """Put a column in the running, or raise its bound if its other run has done so."""
-    bound = np.inf if screen.unscreened[column] else bound
     if count and search.found[count - 1].column == column:
         search.bounds[count - 1] = max(search.bounds[count - 1], bound)
         return count
@@ -99,68 +134,90 @@ def _enter(screen: Screen, search: Search, count: int, column: int, bound: float
     return count + 1
 
 
-@bare_kernel
+@inner_kernel
 def bound_improvements(
     screen: Screen,
     cases: Cases,
-    classes: Classes,
+    classes: Classes | None,
+    responses: np.ndarray | None,
     search: Search,
     node: np.record,
     totals: np.ndarray,
     minbucket: int,
 ) -> int:
     """List the columns that may split a node, with bounds on `improve`. Returns how many."""
-    shares, total, purity = search.right, 0.0, 0.0
-    for label in range(len(totals)):
-        total += classes.split_factors[label] * totals[label]
-    for label in range(len(totals)):
-        shares[label] = classes.split_factors[label] * totals[label] / total
-        purity += shares[label] * shares[label]
-    two_classes = len(totals) == 2 and not classes.information
-    if two_classes:
-        for case in cases.members[node.start : node.start + node.n]:
-            screen.pulls[case] = cases.masses[case] * (cases.labels[case] - shares[1])
+    members, masses, pulls = cases.members[node.start :][: node.n], cases.masses, screen.pulls
     error = ROUNDING * (node.n + len(totals))
-    slack = error * total * (_LOG_SLOPE if classes.information else 1)
-    here, count = list_of(node.number), 0
+    if responses is not None:
+        total, size, scale, slack, by_squares = node.weight, 0.0, 1 / node.risk, 0.0, True
+        for case in members:
+            pulls[case] = masses[case] * (responses[case] - node.mean)
+            size += masses[case] * abs(responses[case])
+    if classes is not None:
+        total, purity = _set_shares(screen.entries[:0], cases, classes, totals, search.right)
+        observed, had_gaps, size, scale = total, False, total, 2.0
+        by_squares = len(totals) == 2 and not classes.information
+        slack = error * total * (_LOG_SLOPE if classes.information else 1)
+        for case in members:  # with two classes, Gini's index is twice a sum of squares
+            pulls[case] = masses[case] * (cases.labels[case] - search.right[-1])
+    here, count = list_of(node.number), np.int64(0)
     for run in screen.runs[here, : screen.run_counts[here]]:
-        entries = screen.entries[run.start : run.stop]
-        cuts = range(minbucket - 1, min(len(entries), node.n - minbucket))
-        if cuts.stop <= cuts.start and not screen.unscreened[run.column]:
+        gaps, entries = _gaps_and_values(screen, run)
+        cuts = range(minbucket - 1, min(len(entries), node.n - len(gaps) - minbucket))
+        if screen.unscreened[run.column]:
+            count = _enter(search, count, run.column, np.inf)
             continue
-        if two_classes:
-            gain = _two_class_gain(entries, cases, screen.pulls, cuts, total, error)
-        else:
+        if cuts.stop <= cuts.start:
+            continue
+        if by_squares:
+            bound = _squares_gain(gaps, entries, masses, pulls, cuts, total, size, error)
+            bound = scale * bound + slack
+        elif classes is not None:
+            if had_gaps or len(gaps):
+                observed, purity = _set_shares(gaps, cases, classes, totals, search.right)
+                had_gaps = len(gaps) > 0
             for label in range(len(totals)):
                 search.left[label] = 0.0
+            magnified = total / observed
             if classes.information:
-                gain = _information_gain(entries, cases, search, cuts, total)
+                bound = _information_gain(entries, cases, search, cuts, observed)
             else:
-                gain = _many_class_gain(entries, cases, search, cuts, total, purity, error)
-        count = _enter(screen, search, count, run.column, gain + slack)
-    return count
+                bound = _gini_gain(
+                    entries, cases, search, cuts, observed, purity, error * magnified
+                )
+            bound += slack * magnified
+        count = _enter(search, count, run.column, bound)
+    return int(count)
 
 
-@bare_kernel
+@inner_kernel
 def bound_agreements(
-    screen: Screen, cases: Cases, search: Search, node: np.record, primary: np.record
+    screen: Screen, cases: Cases, search: Search, node: np.record, primary: np.record, style: int
 ) -> int:
     """List the columns that may imitate the primary split, with bounds on their agreement."""
-    left, right = search.sides[0], search.sides[1]
-    slack = 0.0 if screen.whole_weights else ROUNDING * node.n * (left + right)
+    pulls, sent = screen.pulls, search.sides
+    slack = 0.0 if screen.whole_weights else ROUNDING * node.n * (sent[0] + sent[1])
     for case in cases.members[node.start : node.start + node.n]:
-        went_left = cases.where[case] == 2 * node.number
-        screen.pulls[case] = cases.weights[case] if went_left else -cases.weights[case]
-    here, count = list_of(node.number), 0
+        where = cases.where[case]
+        pulls[case] = cases.weights[case] * (where != node.number) * (1 - 2 * (where & 1))
+    here, count = list_of(node.number), np.int64(0)
     for run in screen.runs[here, : screen.run_counts[here]]:
-        entries = screen.entries[run.start : run.stop]
-        best = lean = 0.0
-        for i in range(min(len(entries), node.n - FEWEST_ASIDE)):
-            lean += screen.pulls[case_of(entries[i])]
+        if run.column == primary.column:
+            continue
+        gaps, entries = _gaps_and_values(screen, run)
+        left, right, most, least, lean = sent[0], sent[1], -np.inf, np.inf, 0.0
+        for entry in gaps:
+            left -= max(0.0, pulls[case_of(entry)])
+            right += min(0.0, pulls[case_of(entry)])
+        for i in range(min(len(entries), node.n - len(gaps) - FEWEST_ASIDE)):
+            lean += pulls[case_of(entries[i])]
             if i + 1 >= FEWEST_ASIDE and _ends_a_value(entries, i):
-                best = max(best, right + lean, left - lean)
-        if primary.count < node.n or screen.unscreened[run.column]:
-            best = np.inf
-        if run.column != primary.column and best + slack > max(left, right):
-            count = _enter(screen, search, count, run.column, (best + slack) / (left + right))
-    return count
+                most, least = max(most, lean), min(least, lean)
+        best = max(right + most, left - least) + slack
+        if style == 0:
+            left, right = sent[0], sent[1]
+        if screen.unscreened[run.column]:
+            count = _enter(search, count, run.column, np.inf)
+        elif best > max(left, right):
+            count = _enter(search, count, run.column, best / max(left + right - slack, slack))
+    return int(count)

@@ -2,17 +2,19 @@
 
 import numpy as np
 
-from parity.port.jit import bare_kernel
-from parity.port.rpart.classification import best_cut
-from parity.port.rpart.layout import Cases, Classes, Columns, Limits, Orders, Search
+from parity.port.jit import inner_kernel
+from parity.port.rpart.classification import best_class_cut
+from parity.port.rpart.layout import Cases, Classes, Columns, Factors, Limits, Orders, Search
 from parity.port.rpart.ordering import gather
+from parity.port.rpart.regression import best_mean_cut
+from parity.port.rpart.subsets import best_subset, best_surrogate_subset
 from parity.port.rpart.surrogates import best_surrogate
 
 _NEGLIGIBLE = 1e-10
 _SCORED = -1.0  # takes the place of a column's bound
 
 
-@bare_kernel
+@inner_kernel
 def _enlist(ranked: np.ndarray, count: int, split: np.record) -> int:
     """Rank a split behind its equals, in a list with room for so many. Returns the new count."""
     place = count
@@ -29,7 +31,7 @@ def _enlist(ranked: np.ndarray, count: int, split: np.record) -> int:
     return count
 
 
-@bare_kernel
+@inner_kernel
 def _highest(bounds: np.ndarray) -> float:
     highest = _SCORED
     for bound in bounds:
@@ -37,17 +39,19 @@ def _highest(bounds: np.ndarray) -> float:
     return highest
 
 
-@bare_kernel
+@inner_kernel
 def _cannot_enter(ranked: np.ndarray, count: int, bound: float) -> bool:
     """Whether a column can be skipped. With room for two, even one that drops out has effects."""
     return count == len(ranked) and count != 2 and bound < ranked[count - 1].improve
 
 
-@bare_kernel
+@inner_kernel
 def rank_primaries(
     x: Columns,
     cases: Cases,
-    classes: Classes,
+    classes: Classes | None,
+    responses: np.ndarray | None,
+    factors: Factors | None,
     limits: Limits,
     orders: Orders,
     search: Search,
@@ -57,6 +61,7 @@ def rank_primaries(
 ) -> int:
     """Fill `ranked` with the best splits of the screen's candidates. Returns how many."""
     bounds, largest, count = search.bounds[:candidates], search.largest[0], np.int64(0)
+    minbucket, pending = limits.minbucket, orders.pending
     while True:
         bound = _highest(bounds)
         if bound <= _NEGLIGIBLE * largest or (
@@ -67,8 +72,14 @@ def rank_primaries(
         for i in range(candidates):
             if bounds[i] == bound:
                 split, bounds[i] = search.found[i], _SCORED
-                gather(x, cases, orders, split.column, node)
-                best_cut(cases, classes, orders, search, node.n, limits.minbucket, split)
+                if factors is not None and factors.slots[split.column] >= 0:
+                    best_subset(cases, classes, responses, factors, pending, search, node, split)
+                else:
+                    gather(x, cases, orders, split.column, node)
+                    if responses is not None:
+                        best_mean_cut(cases, responses, orders, node, minbucket, split)
+                    if classes is not None:
+                        best_class_cut(cases, classes, orders, search, node.n, minbucket, split)
                 count = _enlist(ranked, count, split)
     count = np.int64(0)
     for i in range(candidates):  # again, in rpart's order
@@ -80,10 +91,11 @@ def rank_primaries(
     return int(count)
 
 
-@bare_kernel
+@inner_kernel
 def rank_surrogates(
     x: Columns,
     cases: Cases,
+    factors: Factors | None,
     limits: Limits,
     orders: Orders,
     search: Search,
@@ -92,7 +104,7 @@ def rank_surrogates(
     ranked: np.ndarray,
 ) -> int:
     """Fill `ranked` with the best surrogates of the screen's candidates. Returns how many."""
-    bounds, count = search.bounds[:candidates], np.int64(0)
+    bounds, count, style = search.bounds[:candidates], np.int64(0), limits.surrogatestyle
     while True:
         bound = _highest(bounds)
         if bound == _SCORED or _cannot_enter(ranked, count, bound):
@@ -100,8 +112,11 @@ def rank_surrogates(
         for i in range(candidates):
             if bounds[i] == bound:
                 split, bounds[i] = search.found[i], _SCORED
-                gather(x, cases, orders, split.column, node)
-                best_surrogate(cases, orders, node, search.sides, limits.surrogatestyle, split)
+                if factors is not None and factors.slots[split.column] >= 0:
+                    best_surrogate_subset(cases, factors, node, search.sides, style, split)
+                else:
+                    gather(x, cases, orders, split.column, node)
+                    best_surrogate(cases, orders, node, search.sides, style, split)
                 if split.adj > _NEGLIGIBLE:
                     count = _enlist(ranked, count, split)
     count = np.int64(0)

@@ -2,13 +2,21 @@
 
 import numpy as np
 
-from parity.port.jit import bare_kernel
+from parity.port.jit import inner_kernel
 from parity.port.rpart.layout import HIGH_GOES_LEFT, LOW_GOES_LEFT, Cases, Orders
 
 FEWEST_ASIDE = 2  # cases on each side of a surrogate's cut
 
 
-@bare_kernel
+@inner_kernel
+def set_agreement(split: np.record, agreeing: float, left: float, right: float) -> None:
+    """Score a surrogate by the weight that it sends the primary's way, out of these two sides."""
+    majority = max(left, right) / (left + right)
+    split.improve = agreeing / (left + right)
+    split.adj = (split.improve - majority) / (1.0 - majority)
+
+
+@inner_kernel
 def best_surrogate(
     cases: Cases,
     orders: Orders,
@@ -53,6 +61,4 @@ def best_surrogate(
                 low_right, high_right = low_right + weight, high_right - weight
     split.count, split.improve, split.adj = 0, 0.0, 0.0
     if best > unsplit:
-        majority = max(left, right) / (left + right)
-        split.improve = best / (left + right)
-        split.adj = (split.improve - majority) / (1.0 - majority)
+        set_agreement(split, best, left, right)

@@ -11,6 +11,7 @@ from parity.testing.calls import calls
 from parity.testing.strategies import labels, matrices
 
 _NAMES = ("a", "B", "b", "A.1", "x_2", "é", "two words", "Z9", "X10", "X2", "日本", "n")
+_LEVELS = ("u", "V", "v", "w x", "é", "10", "2", "a,b", "", "NA", "日本", "_")
 _generators = st.integers(0, 2**32).map(np.random.default_rng)
 _CONTROLS: dict[str, st.SearchStrategy[Any]] = {
     "minsplit": st.integers(1, 12) | st.just(4.5),
@@ -38,17 +39,58 @@ def predictor_tables(draw: st.DrawFn, rows: int, columns: int) -> pd.DataFrame:
     return pd.DataFrame(values, columns=_NAMES[:columns])
 
 
+def _as_kind(values: pd.Series, generator: np.random.Generator) -> Any:
+    """Numbers as a factor, ordered or not and with levels to spare, or as text or logicals."""
+    kind = generator.choice(["factor", "ordered", "text", "logical"], p=[0.55, 0.25, 0.1, 0.1])
+    if kind == "logical":
+        return (values > 0).astype("boolean").mask(values.isna())
+    count = generator.choice([1, 2, 3, 4, 6, 9], p=[0.05, 0.15, 0.2, 0.2, 0.2, 0.2])
+    ranks = values.rank(method=generator.choice(["min", "first"]), pct=True) ** generator.choice(
+        [1, 3]
+    )
+    levels = generator.permutation(_LEVELS)[: count + generator.choice([0, 0, 1, 3])]
+    places = generator.permutation(len(levels))[:count]
+    places = np.append(-1, np.sort(places) if kind == "ordered" else places)
+    codes = places[np.ceil(ranks * count).fillna(0).to_numpy(int)]
+    column = pd.Categorical.from_codes(codes, levels.tolist(), kind == "ordered")
+    return _as_text(column) if kind == "text" else column
+
+
+def _as_text(column: Any) -> pd.Series:
+    return pd.Series([None if pd.isna(value) else value for value in column], dtype=object)
+
+
+@st.composite
+def _responses(draw: st.DrawFn, signal: np.ndarray) -> pd.Series:
+    kinds = [
+        signal,
+        signal + 1e9,
+        signal * 1e-9,
+        np.round(signal) / 10,
+        np.round(signal).astype(int),
+        signal > 0,
+    ]
+    y = draw(st.sampled_from(kinds))
+    return pd.Series(
+        y.copy() if y.dtype.kind == "f" else pd.array(y)
+    )  # which can hold a missing one
+
+
 @st.composite
 def labelled_tables(draw: st.DrawFn) -> pd.DataFrame:
-    """Predictors and a class `y` that has something to do with them."""
+    """Predictors of every kind, and a class or number `y` that has something to do with them."""
     generator, rows = draw(_generators), draw(st.integers(20, 150) | st.integers(3, 20))
     table = draw(predictor_tables(rows, draw(st.integers(1, len(_NAMES)))))
-    y = draw(labels(rows, max_classes=draw(st.sampled_from([2, 3, 7]))))
-    signal = np.nan_to_num(table.to_numpy(), posinf=0, neginf=0) @ generator.normal(
-        size=table.shape[1]
-    )
-    y = y.sort_values()[(signal + generator.normal(0, 0.5, rows)).argsort().argsort()]
+    values = np.nan_to_num(table.to_numpy(), posinf=0, neginf=0)
+    signal = values @ generator.normal(size=table.shape[1]) + generator.normal(0, 0.5, rows)
+    if most := draw(st.sampled_from([2, 0, 3, 7, 0, 2])):
+        y = draw(labels(rows, max_classes=most)).sort_values()[signal.argsort().argsort()]
+    else:
+        y = draw(_responses(signal))
     y[generator.random(rows) < draw(st.sampled_from([0, 0, 0.05]))] = None
+    share = draw(st.sampled_from([0, 0.3, 1]))
+    for name in table.columns[generator.random(table.shape[1]) < share]:
+        table[name] = _as_kind(table[name], generator)
     return table.assign(y=y)
 
 
@@ -83,18 +125,23 @@ def control_calls() -> st.SearchStrategy[Call]:
 
 @st.composite
 def rpart_calls(draw: st.DrawFn, table: pd.DataFrame | None = None) -> Call:
-    """Calls that the port supports: it refuses `xval` if a missing value can strand a row."""
+    """Calls that the port supports: it refuses `xval` if a row can be stranded."""
     table = draw(labelled_tables()) if table is None else table
     groups = _generators.map(lambda generator: generator.permutation(len(table)) % 3 + 1)
     xval = _CONTROLS["xval"] | groups if table.notna().all(axis=None) else _CONTROLS["xval"]
     controls = draw(st.fixed_dictionaries({}, optional=_CONTROLS | {"xval": xval}))
-    if controls.get("usesurrogate", 2) < 2 and not np.isfinite(table.iloc[:, :-1]).all(axis=None):
+    x, y = table.iloc[:, :-1], table["y"]
+    if controls.get("usesurrogate", 2) < 2 and not (
+        all(x.dtypes == "float64") and np.isfinite(x).all(axis=None)
+    ):
         controls["xval"] = 0
-    optional: dict[str, st.SearchStrategy[Any]] = {
-        "weights": _weights(len(table)),
-        "method": st.just("class"),
-        "parms": _parms(len(table["y"].cat.categories)),
-    }
+    optional: dict[str, st.SearchStrategy[Any]] = {"weights": _weights(len(table))}
+    if y.dtype == "category":
+        optional |= {"method": st.just("class"), "parms": _parms(len(y.cat.categories))}
+    else:
+        optional["method"] = st.just("anova")
+        if controls.get("minsplit") == 1:  # R divides by zero if minbucket is 0
+            controls.setdefault("minbucket", 1)
     named = draw(st.fixed_dictionaries({}, optional=optional))
     forms: list[dict[str, Any]] = [
         controls,
@@ -110,10 +157,29 @@ def prune_calls() -> st.SearchStrategy[Call]:
     return st.builds(lambda tree, cp: Call("rpart::prune", tree, cp=cp), rpart_calls(), cps)
 
 
+def _renewed(column: pd.Series, fresh: pd.Series, generator: np.random.Generator) -> Any:
+    """New values of a column. A factor's levels change their order, and may gain a new one."""
+    if column.dtype == float:
+        return fresh
+    drawn = pd.Series(column.array[generator.integers(len(column), size=len(fresh))])
+    if column.dtype == "boolean":
+        return drawn.mask(fresh.isna())
+    levels = list(pd.Categorical(column).categories)
+    values = [*levels, None, "new"] if generator.random() < 0.03 else [*levels, None]
+    texts = _as_text(values[i] for i in generator.integers(len(values), size=len(fresh)))
+    ordered = column.dtype == "category" and (column.cat.ordered or generator.random() < 0.1)
+    if not ordered and generator.random() < 0.3:
+        return texts
+    return pd.Categorical(texts, generator.permutation([*levels, "new"]).tolist(), ordered)
+
+
 @st.composite
 def predict_calls(draw: st.DrawFn) -> Call:
-    table = draw(labelled_tables())
-    fresh = predictor_tables(draw(st.integers(1, 40)), table.shape[1] - 1)
-    newdata = st.just(table) | fresh.map(lambda other: other.iloc[:, ::-1])
-    types = st.sampled_from(["class", "prob", "vector", "matrix"])
-    return draw(calls("stats::predict", rpart_calls(table), newdata=newdata, type=types))
+    table, generator = draw(labelled_tables()), draw(_generators)
+    fresh = draw(predictor_tables(draw(st.integers(1, 40)), table.shape[1] - 1))
+    renewed = {name: _renewed(table[name], fresh[name], generator) for name in fresh.columns[::-1]}
+    newdata = st.sampled_from([pd.DataFrame(renewed), table])
+    types = ["vector", "matrix", "class", "prob"]
+    types = types if table["y"].dtype == "category" else types[:2] * 4 + types[2:]
+    given = {"newdata": newdata, "type": st.sampled_from(types)}
+    return draw(calls("stats::predict", rpart_calls(table), **given))

@@ -86,6 +86,51 @@ def test_midpoint_that_rounds_to_the_lower_value(r, cp):
     assert assert_twins_agree(r, rpart_call(table, minsplit=2, cp=cp, xval=0))
 
 
+@pytest.mark.parametrize("z", [20, np.nan])
+def test_weightless_row_of_a_level_that_its_node_lacks_stays_there(r, z):
+    table = pd.DataFrame(
+        {
+            "f": factor([*"aaaaaabbbbc", None]),
+            "z": [1, 2, 3, 4, 5, 8, 6, 7, 9, 10, z, z],
+            "y": factor(list("ppppppqqqqpp")),
+        }
+    )
+    call = rpart_call(table, weights=np.repeat([1, 0], [10, 2]), minsplit=2, xval=0)
+    assert assert_twins_agree(r, call)
+
+
+def test_level_on_an_ordered_factors_cut_goes_with_those_below(r):
+    levels = ["low", "unseen", "high"]
+    table = pd.DataFrame({"o": factor(["low", "high"] * 9, levels, ordered=True), "y": [1, 5] * 9})
+    new = pd.DataFrame({"o": factor(levels, levels, ordered=True)})
+    assert assert_twins_agree(r, Call("stats::predict", rpart_call(table, minsplit=2), new))
+
+
+@pytest.mark.parametrize(("classes", "levels"), [(0, 300), (2, 300), (3, 14)])
+def test_factor_of_many_levels(r, classes, levels):
+    generator = np.random.default_rng(0)
+    table = noisy_table(1500, classes or 9).assign(f=factor(generator.integers(levels, size=1500)))
+    table = table if classes else table.assign(y=table["y"].cat.codes / 10)
+    assert assert_twins_agree(r, rpart_call(table, minsplit=6, cp=0, xval=2))
+
+
+@pytest.mark.parametrize("y", [np.ones(120), np.arange(120) * 1e-170, np.arange(120) * 1e34])
+def test_responses_that_are_constant_or_extreme(r, y):
+    table = noisy_table().assign(f=factor(np.arange(120) // 9), y=y)
+    assert assert_twins_agree(r, rpart_call(table, cp=0))
+
+
+def test_regression_on_a_factor_takes_its_codes(r):
+    call = rpart_call(noisy_table(), method="anova", parms={"split": "gini"})
+    with pytest.warns(UserWarning, match="no notice of parms"):
+        assert assert_twins_agree(r, call)
+
+
+def test_text_predictor_loses_a_level_with_its_only_row(r):
+    table = pd.DataFrame({"t": list("abbccc"), "y": [np.nan, 1, 1, 2, 2, 3]})
+    assert assert_twins_agree(r, rpart_call(table, minsplit=2))
+
+
 def test_negative_cp_with_xval(r):
     for seed in range(5):
         assert assert_twins_agree(r, rpart_call(noisy_table(30, seed=seed), minsplit=3, cp=-1))

@@ -16,10 +16,16 @@ STRANDED = np.where(np.arange(40)[:, None] % [41, 9] == 1, np.nan, X)
 @pytest.mark.parametrize(
     ("arguments", "named"),
     [
-        ({"y": np.arange(40)}, "anova"),
-        ({"method": "anova"}, "anova"),
+        ({"y": list(Y), "method": "anova"}, "anova"),
+        ({"y": np.arange(40), "minsplit": 1}, "minbucket"),
+        ({"y": np.full(40, np.inf)}, "finite"),
         ({"method": "poisson"}, "poisson"),
-        ({"x": pd.DataFrame({"colour": Y})}, "colour"),
+        ({"x": pd.DataFrame({"day": pd.date_range("2020", periods=40)})}, "day"),
+        ({"x": pd.DataFrame({"f": Y}), "parms": {"prior": [0, 1]}}, "prior"),
+        (
+            {"x": pd.DataFrame({"id": factor(range(40))}), "y": factor(X[:, 0])},
+            "'id' has 40 levels",
+        ),
         ({"cost": [1, 2]}, "cost"),
         ({"xval": [0, 1] * 20}, "xval"),
         ({"xval": 2.5}, "xval"),
@@ -69,6 +75,29 @@ def test_predict_finds_columns_by_name():
         fit.predict(X, type="response")
 
 
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"f": ["a", "c"]}, "new level 'c'"),
+        ({"f": [1, 2]}, "'f' of newdata must be a factor"),
+        ({"o": ["a", "b"]}, "'o' of newdata must be an ordered factor"),
+        ({"n": ["a", "b"]}, "'n' of newdata must be numbers"),
+    ],
+)
+def test_new_data_must_have_the_trees_kinds_of_column(change, message):
+    table = pd.DataFrame({"f": Y, "o": Y.as_ordered(), "n": X[:, 0]})
+    fit, new = rpart(table, Y, xval=0), table.iloc[[0, -1]].assign(day=pd.Timestamp(0))
+    assert list(fit.predict(new, type="class")) == ["a", "b"]
+    with pytest.raises(InputError, match=message):
+        fit.predict(new.assign(**change))
+
+
+def test_levels_that_are_not_text_are_matched_as_text():
+    fit = rpart(pd.DataFrame({"f": pd.Categorical(X[:, 1] // 20)}), Y, xval=0)
+    assert fit.xlevels == {"f": ["0", "1"]}
+    assert list(fit.predict(pd.DataFrame({"f": ["1", "0"]}), type="class")) == ["b", "a"]
+
+
 def test_a_control_out_of_range_is_replaced_with_a_warning():
     with pytest.warns(UserWarning, match="usesurrogate=3"):
         assert rpart_control(usesurrogate=3) == rpart_control()
@@ -83,6 +112,6 @@ def test_prune_needs_one_cp():
 def test_resamples_must_stay_inside_the_matrix(rows):
     grower = TreeGrower(as_matrix(X), Y)
     with pytest.raises(InputError, match="0 to 39"):
-        grower.holdout_classes(np.arange(40), rows, [0])
+        grower.holdout(np.arange(40), rows, [0])
     with pytest.raises(InputError, match="0 to 39"):
-        grower.holdout_classes(rows, np.arange(40), [0])
+        grower.holdout(rows, np.arange(40), [0])

@@ -116,7 +116,8 @@ def _votes(case: Case) -> Match | None:
 
 def _same_split(r: Outline, python: Outline, way: str) -> bool:
     theirs, ours = r[way], python[way]
-    return theirs.variable == ours.variable and close(theirs.cut, ours.cut, 1e-6)
+    same = theirs.levels == ours.levels if theirs.levels else close(theirs.cut, ours.cut, 1e-6)
+    return theirs.variable == ours.variable and same
 
 
 def _tree(whole: Whole) -> Match | None:

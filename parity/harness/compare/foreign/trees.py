@@ -13,6 +13,7 @@ from parity.harness.compare.foreign.reading import Reading
 from parity.harness.compare.grid import Grid
 from parity.harness.compare.view import View
 from parity.port.base.formatting import as_text
+from parity.port.rpart.printing import level_lists
 
 _ON_THE_CUT = "the side taken by a value that is missing or on a cut"
 
@@ -25,7 +26,8 @@ class Node:
     cut: float = np.nan
     label: str | None = None
     size: float = np.nan
-    impurity: float = np.nan  # Gini's, times the size
+    impurity: float = np.nan  # Gini's, times the size; or a regression's sum of squares
+    levels: tuple[str, str] | None = None  # of a factor, on the sides "<" and ">"
 
 
 # Nodes by their way from the root, such as "root<>": below the first cut, above the second.
@@ -37,6 +39,8 @@ def read_tree(view: View, r: RObject, python: Any) -> Reading | None:
         return None
     assert view.r_fields
     fields = view.r_fields(r)
+    if fields["method"] != "class" or fields["xlevels"]:
+        raise UnsupportedError("only a tree of classes, on numbers, can be compared")
     names = fields["variables"]
     ours = sklearn_outline(python, _variables(python, names), python.classes_)
     return Reading(
@@ -104,14 +108,20 @@ def rpart_outline(fields: Any) -> Outline:
     frame, splits, levels = fields["frame"], fields["splits"], fields["ylevels"]
     ways, outline, split = {1: "root"}, {}, 0
     for row, number in enumerate(map(int, fields["nodes"])):
-        size = float(frame["n"][row])
-        impurity = _gini(fields["yval2"][row, 1 : len(levels) + 1])
-        if frame["var"][row] == "<leaf>":
-            outline[ways[number]] = Node(None, np.nan, levels[frame["yval"][row]], size, impurity)
+        size, variable, value = float(frame["n"][row]), frame["var"][row], frame["yval"][row]
+        impurity = _gini(fields["yval2"][row, 1 : len(levels) + 1]) if levels else frame["dev"][row]
+        if variable == "<leaf>":
+            label = levels[value] if levels else f"{value:.4g}"
+            outline[ways[number]] = Node(None, np.nan, label, size, impurity)
             continue
-        cut, direction = splits["index"].iloc[split], splits["ncat"].iloc[split]
-        outline[ways[number]] = Node(frame["var"][row], cut, None, size, impurity)
-        left, right = "<>" if direction < 0 else "><"
+        cut, direction, sides = splits["index"].iloc[split], splits["ncat"].iloc[split], None
+        if direction > 1:
+            cut, sides = (
+                np.nan,
+                level_lists(fields["xlevels"][variable], fields["csplit"][int(cut)]),
+            )
+        outline[ways[number]] = Node(variable, cut, None, size, impurity, sides)
+        left, right = "><" if direction == 1 else "<>"
         ways[2 * number], ways[2 * number + 1] = ways[number] + left, ways[number] + right
         split += 1 + frame["ncompete"][row] + frame["nsurrogate"][row]
     return outline

@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,11 +21,9 @@ from parity.port.caret.methods.method import (
     Method,
     Outcome,
     Tuned,
-    rows_at,
 )
 from parity.port.errors import InputError
-from parity.port.rpart import RpartFit, prune, rpart
-from parity.port.rpart.control import resolve_control
+from parity.port.rpart import RpartFit, prune
 from parity.port.rpart.frames import LEAF
 from parity.port.rpart.resampling import TreeGrower
 
@@ -40,6 +37,7 @@ class TreeMethod(Method):
     model_type = RpartFit
     # R's train() accepts minsplit and the like outside `control`, but they have no effect.
     supported_options = ("control", "parms")
+    takes_factors = regresses = True
 
     def __init__(self, x: NamedMatrix, y: Outcome, options: Mapping[str, Any]) -> None:
         super().__init__(x, y, options)
@@ -74,22 +72,15 @@ class TreeMethod(Method):
         streams: Sequence[RandomStream],
         probabilities: bool,
     ) -> Holdout:
-        cps = grid["cp"]
-        classes = self._grower.holdout_classes(train, test, cps)
-        if not probabilities:
-            return Holdout(classes)
-        control = replace(resolve_control(self.options.get("control"), {}), cp=cps.min(), xval=0)
-        parms, new = self.options.get("parms"), rows_at(self.x, test)
-        tree = rpart(rows_at(self.x, train), self.y[train], parms=parms, control=control)
-        trees = (prune(tree, cp) if cp > cps.min() else tree for cp in cps)
-        return Holdout(classes, np.array([tree.predict(new).to_numpy() for tree in trees]))
+        return Holdout(*self._grower.holdout(train, test, grid["cp"], probabilities))
 
     def final_model(self, best: Candidate, stream: RandomStream) -> RpartFit:
         return prune(self._grower.full_tree(), best["cp"])
 
     @staticmethod
     def predict(tuned: Tuned, x: Any, probabilities: bool, random_state: RandomState) -> Any:
-        return tuned.model.predict(x, type="prob" if probabilities else "class")
+        plain = "class" if tuned.model.method == "class" else "vector"
+        return tuned.model.predict(x, type="prob" if probabilities else plain)
 
     @staticmethod
     def importance(tuned: Tuned) -> pd.DataFrame:
