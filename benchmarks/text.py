@@ -1,87 +1,136 @@
-"""Texts to a document-feature matrix: quanteda, scikit-learn's CountVectorizer and the port."""
+"""Texts to tokens, the operations on tokens, and the whole way from texts to TF-IDF."""
 
-import re
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
-import pandas as pd
-from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.pipeline import make_pipeline
 
-from benchmarks.measure import Row, time_python, time_r
-from parity.harness.bridge.session import RSession
-from parity.harness.compare import compare
-from parity.port.quanteda import Dfm, dfm, tokens
+from benchmarks.corpora import Corpora
+from benchmarks.measure import Case, InR
+from parity.estimators import QuantedaTfidf, QuantedaVectorizer
+from parity.port import quanteda as q
 
-MEGABYTES = 50
-
-_R_CODE = """
-quanteda::dfm(quanteda::tokens(texts, remove_punct = TRUE, remove_numbers = TRUE,
-                               remove_symbols = TRUE, split_hyphens = TRUE, xptr = TRUE))
-"""
-_RARE_WORDS = 630_000
-_EXTRAS = ("#{}", "@{}", "http://www.{}.example/a", "{}@mail.example", "{}😀")
-
-
-def run(r: RSession, data: Path, scale: float) -> Iterator[Row]:
-    """`scale` is the size of the corpus, as a share of 50 MB."""
-    texts = make_corpus(data, MEGABYTES * scale)
-    r.eval("quanteda::quanteda_options(threads = 1); quanteda::dfm(quanteda::tokens('warm')); NULL")
-    r_seconds, expected = time_r(r, _R_CODE, texts=texts)
-    peer_seconds, _ = time_python(lambda: CountVectorizer().fit_transform(texts))
-    seconds, counts = time_python(lambda: count_words(texts))
-    work = f"{MEGABYTES * scale:g} MB of text to a dfm"
-    peers = {"CountVectorizer": peer_seconds}
-    yield Row(work, r_seconds, peers, seconds, compare(expected, counts).verdict)
+_CLEAN: dict[str, Any] = dict.fromkeys(
+    ("remove_punct", "remove_numbers", "remove_symbols", "split_hyphens"), True
+)
+# Under the C locale, R's "word3" has other rules.
+_SETUP = "library(quanteda); quanteda_options(threads = cores); stringi::stri_locale_set('en_US')"
+_ONE_THREAD = _SETUP.replace("cores", "1")
+_R_TOKENS = "do.call(tokens, c(list(texts, xptr = TRUE), options))"
+_BATCH = 1000
 
 
-def count_words(texts: list[str]) -> Dfm:
-    return dfm(
-        tokens(
-            texts, remove_punct=True, remove_numbers=True, remove_symbols=True, split_hyphens=True
-        )
+def cases(corpora: Corpora) -> Iterator[Case]:
+    many = corpora.generated(100_000)
+    for corpus in (corpora.spam, corpora.banking77, corpora.sib200, corpora.long()):
+        yield _counts(corpus.name, corpus.texts, **_CLEAN)
+    yield _counts("Chinese and Japanese", _without_spaces(corpora), **_CLEAN)
+    yield _counts(f"word3, {many.name}", many.texts, what="word3", **_CLEAN)
+    options = {"remove_separators": False, "remove_url": True, "split_tags": True, "padding": True}
+    yield _counts(f"other options, {many.name}", many.texts, **options)
+    yield _counts(f"character, {many.name}", many.texts, {"analyzer": "char"}, what="character")
+    by_spaces = {"analyzer": str.split}
+    yield _counts(f"fastestword, {many.name}", many.texts, by_spaces, what="fastestword")
+    yield from _operations(many.name, many.texts)
+    yield _batches(many.texts[: len(many.texts) // 2])
+    yield _tfidf(many.name, many.texts, in_r=True)
+    most = corpora.generated(1_000_000)
+    yield _tfidf(most.name, most.texts, in_r=False)
+
+
+def _counts(
+    name: str, texts: list[str], peer: dict[str, Any] | None = None, **options: Any
+) -> Case:
+    """CountVectorizer finds other tokens, by a simpler rule, and cannot cut Chinese into words."""
+    return Case(
+        f"tokens and dfm, {name}",
+        lambda _: q.dfm(q.tokens(texts, **options)),
+        InR(f"dfm({_R_TOKENS})", {"texts": texts, "options": options}, _ONE_THREAD),
+        {"CountVectorizer": lambda _: CountVectorizer(**(peer or {})).fit_transform(texts)},
     )
 
 
-def make_corpus(data: Path, megabytes: float) -> list[str]:
-    """Documents of two SMS texts each, varied so that the vocabulary keeps growing.
-
-    A fifth of the words are replaced by draws from a long Zipf-distributed list, two numbers in
-    five are drawn again, and one word in 500 becomes a tag, an address or ends in an emoji.
-    """
-    generator = np.random.default_rng(0)
-    lines = (data / "SMSSpamCollection").read_text(encoding="utf-8").split("\n")[:-1]
-    messages = [line.partition("\t")[2].split() for line in lines]
-    rare = _word_list(data, generator)
-    frequency = np.cumsum(1 / np.arange(1, len(rare) + 1) ** 0.95)
-    texts: list[str] = []
-    size = 0
-    while size < megabytes * 1e6:
-        pairs = [
-            messages[a] + messages[b] for a, b in generator.integers(len(messages), size=(50, 2))
-        ]
-        words = np.array([word for pair in pairs for word in pair], object)
-        luck = generator.random(len(words))
-        ranks = np.searchsorted(frequency, generator.random(len(words)) * frequency[-1])
-        for i in np.flatnonzero(luck > 0.6):
-            if words[i].isdecimal():
-                words[i] = "".join(map(str, generator.integers(10, size=len(words[i]))))
-        for i in np.flatnonzero(luck < 0.2):
-            words[i] = rare[ranks[i]] + words[i][len(words[i].rstrip(".,!?")) :]
-        for i in np.flatnonzero(luck < 0.002):
-            words[i] = _EXTRAS[generator.integers(len(_EXTRAS))].format(words[i])
-        documents = np.split(words, np.cumsum([len(pair) for pair in pairs[:-1]]))
-        texts += map(" ".join, documents)
-        size += sum(len(text.encode()) for text in texts[-len(pairs) :])
-    return texts
+def _tfidf(name: str, texts: list[str], in_r: bool) -> Case:
+    values = {"texts": texts, "options": _CLEAN}
+    pipeline = make_pipeline(QuantedaVectorizer(**_CLEAN), QuantedaTfidf())
+    return Case(
+        f"texts to TF-IDF, {name}",
+        lambda _: q.dfm_tfidf(q.dfm(q.tokens(texts, **_CLEAN))),
+        InR(f"dfm_tfidf(dfm({_R_TOKENS}))", values, _SETUP) if in_r else None,
+        {"TfidfVectorizer": lambda _: TfidfVectorizer().fit_transform(texts)},
+        {"estimators": lambda _: pipeline.fit_transform(texts)} if in_r else {},
+    )
 
 
-def _word_list(data: Path, generator: np.random.Generator) -> np.ndarray:
-    """The English words of the other corpora, then words made from halves of two of them."""
-    topics = pd.read_csv(data / "sib200_11lang.csv")
-    english = topics["text"][topics["lang"].str.startswith("eng")]
-    text = " ".join([*pd.read_csv(data / "banking77.csv")["text"], *english])
-    real = list(dict.fromkeys(re.findall("[A-Za-z]{4,}", text)))
-    parents = generator.integers(len(real), size=(_RARE_WORDS, 2))
-    made = [real[a][:5] + real[b][-4:] for a, b in parents.tolist()]
-    return np.array(real + made, object)
+def _batches(texts: list[str]) -> Case:
+    """What a deployed model does to its input."""
+    batches = [texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH)]
+    stems = f"tokens_wordstem(tokens_remove(tokens_tolower({_R_TOKENS}), stopwords()))"
+
+    def port(batch: list[str]) -> q.Dfm:
+        words = q.tokens_tolower(q.tokens(batch, **_CLEAN))
+        return q.dfm(q.tokens_wordstem(q.tokens_remove(words, q.stopwords())))
+
+    values = {"batches": batches, "options": _CLEAN}
+    return Case(
+        f"texts to stems, {len(texts):,} documents in batches of {_BATCH:,}",
+        lambda _: list(map(port, batches)),
+        InR(f"lapply(batches, function(texts) dfm({stems}))", values, _ONE_THREAD),
+    )
+
+
+def _operations(name: str, texts: list[str]) -> Iterator[Case]:
+    words = q.tokens(texts, **_CLEAN)
+    common = [word for word in q.types(q.tokens_tolower(words))[:6000] if word.isalpha()]
+    pairs = list(map(" ".join, pairwise(common)))
+    values = [*common[::3], *(f"{word[:5]}*" for word in common[1::9]), *pairs[::3]]
+    entries = {f"key{i}": values[i::20] for i in range(20)}
+    keys, lemmas = q.dictionary(entries), q.char_wordstem(common)
+    regexes = ["^[0-9]", "ing$", r"(\w)\1{2}"]
+    given = {"common": common, "pairs": pairs, "entries": entries, "lemmas": lemmas}
+    given |= {"regexes": regexes, "texts": texts, "options": _CLEAN}
+    # R tokenizes once, for all the rows.
+    setup = f"{_SETUP}; if (!exists('.words')) .words <<- as.tokens({_R_TOKENS}); x <- .words"
+
+    def case(work: str, code: str, port: Callable[[], q.Tokens]) -> Case:
+        return Case(f"{work}, {name}", lambda _: port(), InR(code, given, setup))
+
+    yield case(
+        "lower case, stop words and stems",
+        "tokens_wordstem(tokens_remove(tokens_tolower(x), stopwords()))",
+        lambda: q.tokens_wordstem(q.tokens_remove(q.tokens_tolower(words), q.stopwords())),
+    )
+    yield case("n-grams", "tokens_ngrams(x, 1:2)", lambda: q.tokens_ngrams(words, [1, 2]))
+    yield case(
+        "regular expressions",
+        "tokens_remove(x, regexes, valuetype = 'regex')",
+        lambda: q.tokens_remove(words, regexes, "regex"),
+    )
+    yield case(
+        f"replace {len(common):,} words",
+        "tokens_replace(x, common, lemmas, 'fixed')",
+        lambda: q.tokens_replace(words, common, lemmas, "fixed"),
+    )
+    yield case(
+        f"compound {len(pairs):,} phrases",
+        "tokens_compound(x, phrase(pairs))",
+        lambda: q.tokens_compound(words, q.phrase(pairs)),
+    )
+    yield case(
+        f"look up {len(values):,} values",
+        "tokens_lookup(x, dictionary(entries))",
+        lambda: q.tokens_lookup(words, keys),
+    )
+
+
+def _without_spaces(corpora: Corpora) -> list[str]:
+    """Documents of two halves of sentences, so that few repeat."""
+    texts = [
+        text for text in corpora.sib200.texts if any("\u4e00" <= char <= "\u9fff" for char in text)
+    ]
+    size = (round(60_000 * corpora.scale), 2)
+    pairs = np.random.default_rng(0).integers(len(texts), size=size).tolist()
+    return [texts[a][: len(texts[a]) // 2] + texts[b][len(texts[b]) // 2 :] for a, b in pairs]

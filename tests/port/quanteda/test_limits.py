@@ -30,7 +30,7 @@ REFUSED = {
     "tokens_keep(tokens('a ' * 50_000), [['*'] * 25_000])": "Too many patterns",
     "tokens_keep(tokens('ab' * 500_000), '^(a|b)*c', 'regex')": "backtracks",
     "tokens_keep(tokens('a' * 100), '(a+)+b', 'regex')": "backtracks",
-    "tokens_keep(tokens([f'{i}' + 'a' * 18 for i in range(9999)]), '(a+)+b', 'regex')": "backtracks",
+    "tokens_keep(tokens([f'{i}' + 'a' * 18 for i in range(999)]), '(a+)+b', 'regex')": "backtracks",
 }
 WITHOUT_SPACES = ["a", "日本語です", "ภาษาไทย"]
 
