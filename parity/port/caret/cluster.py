@@ -1,12 +1,15 @@
 """Resamples on a Dask cluster. This is the only module that imports Dask."""
 
 from collections.abc import Callable
+from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from typing import Any
 from uuid import uuid4
 
-from distributed import Client, WorkerPlugin, get_worker
+from distributed import Client, KilledWorker, WorkerPlugin, get_worker
+from distributed.comm import CommClosedError
 from joblib import Parallel, delayed, parallel_config
+from joblib._dask import DaskDistributedBackend
 
 from parity.port.errors import InputError, ParityError
 
@@ -22,6 +25,18 @@ class _Held(WorkerPlugin):
 
     def __init__(self, work: Callable[[int], Any]) -> None:
         self.work = work
+
+
+class _Backend(DaskDistributedBackend):
+    def effective_n_jobs(self, n_jobs: int | None) -> int:
+        """Told of a single thread, joblib would do the work here and not on the cluster."""
+        return max(2, sum(self.client.nthreads().values()))
+
+    def submit(self, func: Any, callback: Any = None) -> Future[Any]:
+        """joblib's own would wait for ever for a task that Dask has given up on."""
+        future = super().submit(func, callback)
+        future.add_done_callback(lambda done: done.exception() and callback(done.exception()))
+        return future
 
 
 def connect(address: str) -> Client:
@@ -52,14 +67,18 @@ def run(client: Client, verbose: int, work: Callable[[int], Any], count: int) ->
     name = f"parity-{uuid4().hex}"
     try:
         client.register_plugin(_Held(work), name)
-        with parallel_config("dask", client=client):
-            parallel = Parallel(-1, verbose=verbose, batch_size=1, pre_dispatch="all")
-            return parallel(delayed(_do)(name, i) for i in range(count))
+        backend = _Backend(client=client)
+        parallel = Parallel(-1, backend, verbose=verbose, batch_size=1, pre_dispatch="all")
+        return parallel(delayed(_do)(name, i) for i in range(count))
+    except (KilledWorker, CancelledError, CommClosedError) as error:
+        raise ParityError(f"The Dask cluster could not finish the resamples: {error}") from error
     finally:
-        with suppress(OSError, ValueError, KeyError):  # the scheduler, or the plugin, is not there
-            client.unregister_worker_plugin(name)
+        if client.status == "running":
+            with suppress(OSError, ValueError):  # the scheduler, or the plugin, is not there
+                client.unregister_worker_plugin(name)
 
 
 def _do(name: str, i: int) -> Any:
     held: Any = get_worker().plugins[name]
-    return held.work(i)
+    with parallel_config("sequential"):  # or a model's own jobs would be sent round the cluster
+        return held.work(i)

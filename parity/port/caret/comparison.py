@@ -81,7 +81,9 @@ def resamples(x: Mapping[str, TrainFit] | Sequence[TrainFit], model_names: Any =
     values = reduce(lambda left, right: left.join(right, how="inner"), tables)
     if values.empty:
         raise InputError("The fits name their resamples differently; use one train_control.")
-    methods = pd.Series({name: fit.method for name, fit in fits.items()})
+    methods = pd.Series(
+        [fit.method for fit in fits.values()], list(x if isinstance(x, Mapping) else fits)
+    )
     return Resamples(values.loc[collate(values.index)].reset_index(), list(fits), metrics, methods)
 
 

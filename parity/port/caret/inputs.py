@@ -107,6 +107,8 @@ def settled_control(given: Any, levels: list[str]) -> TrainControl:
             "With class_probs, R needs levels that are valid names, such as X0 and X1 for 0 and 1; "
             "rename them with make_names."
         )
+    if control.method == "oob" and control.save_predictions == "final":
+        raise InputError("Out of bag, there are no held-out predictions for save_predictions.")
     if control.method == "oob" and control.summary_function is not default_summary:
         warnings.warn("As in R, summary_function has no effect out of bag.", stacklevel=4)
     return control

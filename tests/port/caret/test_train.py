@@ -1,18 +1,22 @@
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
+from joblib import parallel_config
 from scipy import sparse
 
 from parity.harness.bridge.to_r import Call
 from parity.harness.compare import Verdict, compare
+from parity.harness.compare.views import rebuild
 from parity.port.base import RandomStream, factor
 from parity.port.caret import (
     confusion_matrix,
     create_data_partition,
     create_folds,
     create_resample,
+    resamples,
     train,
     train_control,
     var_imp,
@@ -28,6 +32,8 @@ Y = factor(X[:, 0] + X[:, 1] + GENERATOR.normal(0, 0.6, 120) > 1.2, labels=["ham
 TABLE = pd.DataFrame(X, columns=[f"V{j + 1}" for j in range(6)])
 OPTIONS = {"rpart": {}, "rf": {"ntree": 5}}
 CV = train_control("cv", 3)
+SERIAL = train_control(allow_parallel=False)
+ONE_SE = train_control("boot", 1, selection_function="oneSE")
 
 
 def fit_in_r(r, method, *, control="", options=""):
@@ -98,6 +104,49 @@ def test_a_fault_in_any_part_of_a_fit_is_seen(r):
     assert compare(expected, fit).verdict is Verdict.DIFFERENT
 
 
+def test_a_fault_in_saved_predictions_or_pre_processing_is_seen(r):
+    saving = ", savePredictions = TRUE, classProbs = TRUE"
+    expected = fit_in_r(r, "rpart", control=saving, options=", preProcess = 'scale'")
+    control = train_control("cv", 3, save_predictions=True, class_probs=True)
+    fit = fitted(tr_control=control, pre_process="scale")
+    assert compare(expected, fit).verdict is Verdict.IDENTICAL
+    learnt, pred = fit.pre_process, fit.pred
+    for fault in [
+        {"pred": None},
+        {"pred": pred.assign(ham=np.nextafter(pred["ham"], 9))},
+        {"pred": pred.assign(rowIndex=pred["rowIndex"] + 1)},
+        {"pred": pred.assign(pred=pred["obs"])},
+        {"pre_process": None},
+        {"pre_process": replace(learnt, std=np.nextafter(learnt.std, 9))},
+        {"control": replace(fit.control, selection_function="oneSE")},
+    ]:
+        assert compare(expected, replace(fit, **fault)).verdict is Verdict.DIFFERENT
+
+
+def test_worker_processes_and_sparse_input_change_no_bit():
+    control = train_control("cv", 3, sampling="up", class_probs=True, save_predictions=True)
+    options = {"method": "rf", "tr_control": control, "pre_process": "scale"}
+    expected = fitted(n_jobs=1, **options)
+    with parallel_config("loky"):
+        fit = fitted(sparse.csr_array(X), n_jobs=2, **options)
+    pd.testing.assert_frame_equal(fit.pred, expected.pred, check_exact=True)
+
+
+@pytest.mark.parametrize("formula", ["y ~ .", "y ~ text + V1 + flag", "y ~ . - text - V2"])
+def test_text_and_logicals_go_through_a_formula_as_in_r(r, formula):
+    data = TABLE.assign(text=[f"n {n}" for n in X[:, 0].clip(0, 2)], flag=X[:, 1] > 0, y=Y)
+    code = f"""set.seed(7, sample.kind = "Rejection")
+        fit <- caret::train({formula}, data, "rf", ntree = 5,
+                            trControl = caret::trainControl("cv", 3))
+        list(fit, predict(fit, data, "prob"))"""
+    expected, shares = r.eval(code, data=data).data
+    rebuilt = rebuild(expected)
+    fit = fitted(data[rebuilt.design.variables], method="rf", formula=True)
+    assert compare(expected, fit).verdict is Verdict.IDENTICAL
+    for model in (fit, rebuilt):
+        assert compare(shares, model.predict(data, "prob")).verdict is Verdict.IDENTICAL
+
+
 def test_only_the_interval_and_p_values_may_be_merely_close(r):
     predicted = fitted().predict(X)
     expected = r.call(Call("caret::confusionMatrix", predicted, Y))
@@ -155,6 +204,18 @@ def test_load_snow_takes_the_draw_of_library_dosnow(r):
         (lambda: fitted(tr_control=train_control(index=[range(120)])), InputError, "No resample"),
         (lambda: fitted().predict(X, type="class"), UnsupportedError, "type='class'"),
         (lambda: train_control("boot632"), UnsupportedError, "method='boot632'"),
+        (lambda: train_control(summary_function=print), UnsupportedError, "summary_function"),
+        (lambda: train_control(sampling="smote"), UnsupportedError, "sampling='smote'"),
+        (lambda: fitted(tr_control=train_control("oob")), InputError, "no out-of-bag"),
+        (lambda: fitted(tr_control=train_control("none"), tune_length=2), InputError, "one cand"),
+        (lambda: fitted(tr_control=SERIAL, scheduler=""), InputError, "allow_parallel"),
+        (lambda: fitted(tr_control=ONE_SE), InputError, "oneSE"),
+        (lambda: fitted(TABLE.assign(Intercepts=1), formula=True), UnsupportedError, "would drop"),
+        (lambda: fitted(TABLE.add_prefix("a "), formula=True), InputError, "make_names"),
+        (lambda: fitted(formula=True).predict(X * np.nan), UnsupportedError, "R drops"),
+        (lambda: resamples([fitted()]), InputError, "at least two"),
+        (lambda: resamples([fitted(), fitted(tr_control=None)]), InputError, "different numbers"),
+        (lambda: resamples([fitted()] * 2).summary("ROC"), InputError, "must be among"),
         (lambda: train_control(index=[1, 2]), InputError, "for each resample"),
         (lambda: train_control(index=[[0.5]]), InputError, "whole numbers"),
         (lambda: create_data_partition(Y, p=70), InputError, "p must be a share"),
