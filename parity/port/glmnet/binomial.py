@@ -9,13 +9,17 @@ from parity.port.glmnet.columns import Columns, linear_predictor
 from parity.port.glmnet.descent import (
     ACTIVE,
     EXHAUSTED,
+    LEAST_WEIGHT,
+    PASSES,
     SATURATED,
     SMALLEST,
     SOLVED,
+    TOTAL,
     WEIGHT,
     Goal,
     Quadratic,
     Search,
+    add_up,
     admit,
     descend,
     raise_gradients,
@@ -24,7 +28,6 @@ from parity.port.glmnet.family import Family
 from parity.port.jit import bare_kernel, fused_kernel
 
 _CERTAIN = math.log(1 / SMALLEST - 1)  # beyond these log odds, a probability is 0 or 1
-_LEAST_WEIGHT = (1 + SMALLEST) * SMALLEST * (1 - SMALLEST)
 
 
 class Binomial(Family):
@@ -43,7 +46,8 @@ class Binomial(Family):
         self.problem.sums[WEIGHT] = share * (1 - share)
         self.problem.variance[:] = share * (1 - share) * weights
         self.problem.residual[:] = weights * (codes - share)
-        # glmnet takes these first residuals to add up to exactly 0.
+        add_up(self.problem)
+        # For the first gradients, glmnet takes the residuals to add up to exactly 0.
         raise_gradients(x, search, self.problem.residual, 0.0, 0.0, True)
 
     def solve(self, goal: Goal) -> tuple[int, float]:
@@ -63,20 +67,20 @@ def _solve(
     fitted: np.ndarray,
 ) -> tuple[int, float]:
     admit(search, goal.cut)
-    while True:
+    while search.counts[PASSES] <= goal.max_passes:
         change = descend(x, search, problem, goal, coefficients)
         if change < 0:
-            return EXHAUSTED, 0.0
+            break
         active = search.active[: search.counts[ACTIVE]]
         linear_predictor(x, active, coefficients[-1], coefficients, fitted)
         _approximate(problem, codes, weights, fitted)
-        if not problem.sums[WEIGHT] > _LEAST_WEIGHT:
+        if problem.sums[WEIGHT] <= LEAST_WEIGHT:
             return SATURATED, _loss(codes, weights, fitted)
-        if not change >= goal.tolerance:
-            total = dot(problem.residual, problem.ones)
-            raise_gradients(x, search, problem.residual, total, goal.floor, True)
+        if change < goal.tolerance:
+            raise_gradients(x, search, problem.residual, problem.sums[TOTAL], goal.floor, True)
             if not admit(search, goal.lasso):
                 return SOLVED, _loss(codes, weights, fitted)
+    return EXHAUSTED, 0.0
 
 
 @fused_kernel
@@ -92,8 +96,11 @@ def _approximate(
             fitted[i] = 1 / (1 + math.exp(-odds))
     for i in range(len(fitted)):
         problem.variance[i] = weights[i] * fitted[i] * (1 - fitted[i])
-        problem.residual[i] = weights[i] * (codes[i] - fitted[i])
     problem.sums[WEIGHT] = dot(problem.variance, problem.ones)
+    if not problem.sums[WEIGHT] <= LEAST_WEIGHT:  # a saturated fit keeps its last residuals
+        for i in range(len(fitted)):
+            problem.residual[i] = weights[i] * (codes[i] - fitted[i])
+        add_up(problem)
 
 
 @fused_kernel

@@ -7,6 +7,7 @@ from scipy import sparse, special
 
 from parity.port.base import libm
 from parity.port.base.extended import extended_sums
+from parity.port.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +28,13 @@ class Coefficients:
     def of_class(self, k: int) -> sparse.csc_array:
         return self.table[:, k * len(self.lambdas) : (k + 1) * len(self.lambdas)]
 
+    def require_models(self) -> None:
+        if self.lambdas[0] == np.inf:
+            raise InputError("The fit did not converge at any lambda; raise maxit.")
+
     def at(self, lambdas: np.ndarray) -> "Coefficients":
         """Interpolated linearly between the two nearest fits, and constant beyond the ends."""
+        self.require_models()
         left, right, share = _neighbours(self.lambdas, lambdas)
         starts = np.arange(self.predictors)[:, None] * len(self.lambdas)
 
@@ -62,8 +68,10 @@ def likeliest(link: np.ndarray) -> np.ndarray:
 
 def _neighbours(fitted: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, ...]:
     """The steps on either side of each wanted lambda, and the share of the first."""
-    if fitted[0] == fitted[-1]:
+    if len(fitted) == 1:
         return np.zeros(len(wanted), int), np.zeros(len(wanted), int), np.ones(len(wanted))
+    if not fitted[0] > fitted[-1]:
+        raise InputError("The path has no two different lambdas to interpolate between.")
     span = fitted[0] - fitted[-1]
     grid, target = (fitted[0] - fitted) / span, ((fitted[0] - wanted) / span).clip(0, 1)
     place = _approximate_place(grid, target)

@@ -94,7 +94,8 @@ def sparse_moments(x: Columns, j: int, weights: np.ndarray) -> tuple[float, floa
 def _standardise(x: Columns, weights: np.ndarray, centred: bool, scaled: bool) -> None:
     for j in range(len(x.varies)):
         values = stored(x, j)[1]
-        sample = values[0] if len(values) == len(weights) else 0.0
+        # glmnet keeps a sparse column that is constant, unless it is all zeros.
+        sample = values[0] if x.dense and len(values) == len(weights) else 0.0
         largest = 0.0
         for value in values:
             x.varies[j] |= value != sample

@@ -117,6 +117,8 @@ def cv_glmnet(
     with Parallel(n_jobs, require="sharedmem") as run:
         whole = delayed(fitted)(data, options, matrix.columns)
         fit, *paths = run([whole, *map(delayed(without), range(len(held_out)))])
+        if len(fit.lambda_) < 2:
+            raise InputError("There must be at least two lambdas to choose from.")
         scored = run(
             delayed(_scored)(path.at(fit.lambda_), data.take(rows), measure, keep)
             for path, rows in zip(paths, held_out, strict=True)

@@ -25,6 +25,7 @@ STRONG, ACTIVE, PASSES = range(3)  # the places in `Search.counts`
 WEIGHT, TOTAL, LIFT, DRIFT = range(4)  # and in `Quadratic.sums`
 SOLVED, SATURATED, EXHAUSTED = range(3)  # how the search at one lambda may end
 SMALLEST = 1e-9  # glmnet.control's pmin
+LEAST_WEIGHT = (1 + SMALLEST) * SMALLEST * (1 - SMALLEST)  # with no more, a fit is saturated
 
 
 class Goal(NamedTuple):
@@ -71,6 +72,13 @@ class Quadratic(NamedTuple):
     wake: np.ndarray  # until the drift reaches this, the coefficient is sure to stay at 0
 
 
+@bare_kernel
+def add_up(problem: Quadratic) -> float:
+    """Take note of new residuals, and give their sum."""
+    problem.sums[LIFT], problem.sums[TOTAL] = 0.0, dot(problem.residual, problem.ones)
+    return problem.sums[TOTAL]
+
+
 @inner_kernel
 def admit(search: Search, cut: float) -> bool:
     """Make strong the waiting columns whose gradient is above `cut`, and tell if there were any."""
@@ -103,7 +111,7 @@ def raise_gradients(
             for at in range(len(rows)):
                 slope += values[at] * residual[rows[at]]
             slope = (slope - total * x.centre[j]) / x.scale[j]
-        search.gradient[j] = abs(slope) if afresh else max(search.gradient[j], abs(slope))
+        search.gradient[j] = max(0.0 if afresh else search.gradient[j], abs(slope))
 
 
 @inner_kernel
@@ -151,11 +159,11 @@ def _survey(
 ) -> None:
     """By Cauchy and Schwarz, a gradient moves by at most its column's length times the drift."""
     sums = problem.sums
-    sums[TOTAL] = dot(problem.residual, problem.ones)
-    sums[LIFT] = sums[DRIFT] = 0.0
+    sums[DRIFT] = 0.0
+    screened = goal.screened and sums[WEIGHT] > LEAST_WEIGHT
     for j in search.strong[: search.counts[STRONG]]:
         problem.before[j], problem.curvature[j], problem.wake[j] = coefficients[j], math.nan, 0.0
-        if goal.screened and coefficients[j] == 0:
+        if screened and coefficients[j] == 0:
             slope, bend = estimate(
                 x, j, problem.residual, sums[TOTAL], problem.variance, sums[WEIGHT]
             )

@@ -19,6 +19,11 @@ _LEAST_PROBABILITY = 1e-5
 def row_scores(measure: str, link: np.ndarray, codes: np.ndarray) -> np.ndarray:
     """Each row's loss at each lambda. For "auc", the probability by which the rows are ranked."""
     shares = response(link)
+    # Where a multinomial's exponential overflows, R leaves the row out.
+    return np.where(np.isnan(shares).any(axis=1), np.nan, _scores(measure, shares, codes))
+
+
+def _scores(measure: str, shares: np.ndarray, codes: np.ndarray) -> np.ndarray:
     if measure == "auc":
         return shares[:, 0]
     is_binomial = shares.shape[1] == 1

@@ -33,6 +33,7 @@ class GlmnetFit:
     npasses: int
     jerr: int
     nobs: int
+    lambda_opt: float | None = None  # the lambda that caret's train() chose
 
     @property
     def family(self) -> str:
@@ -89,6 +90,7 @@ class GlmnetFit:
         The columns of `newx` are taken by position, as in R.
         """
         kind = match_type(type)
+        self.coefficients.require_models()
         chosen, names = (self.coefficients, self.steps) if s is None else self._at(s)
         if kind == "coefficients":
             terms = pd.Index(["(Intercept)", *self.features])

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from parity.port.glmnet.arithmetic import dot, exponentiate
+from parity.port.glmnet.arithmetic import exponentiate
 from parity.port.glmnet.columns import Columns, linear_predictor
 from parity.port.glmnet.descent import (
     ACTIVE,
     EXHAUSTED,
+    PASSES,
     SATURATED,
     SMALLEST,
     SOLVED,
@@ -17,6 +18,7 @@ from parity.port.glmnet.descent import (
     Goal,
     Quadratic,
     Search,
+    add_up,
     admit,
     descend,
     raise_gradients,
@@ -25,6 +27,7 @@ from parity.port.glmnet.family import Family
 from parity.port.jit import bare_kernel, fused_kernel, inner_kernel
 
 _LOWEST, _HIGHEST = (1 + SMALLEST) * SMALLEST, (1 - SMALLEST) * (1 - SMALLEST)
+_LEAST_ODDS = SMALLEST / (1 - SMALLEST)  # of one class against the rest
 _LARGEST_LINK = 250.0  # glmnet.control's exmx
 _LARGEST_EXPONENT = 700.0
 
@@ -74,23 +77,22 @@ def _solve(
     x: Columns, search: Search, problem: Quadratic, goal: Goal, classes: _Classes
 ) -> tuple[int, float]:
     admit(search, goal.cut)
-    while True:
+    while search.counts[PASSES] <= goal.max_passes:
         largest, saturated = 0.0, True
         for k in range(len(classes.odds)):
             _approximate(problem, classes, k)
-            if problem.sums[WEIGHT] > _LOWEST * _HIGHEST:
+            if not problem.sums[WEIGHT] <= _LOWEST * _HIGHEST:
                 change = descend(x, search, problem, goal, classes.coefficients[k])
                 if change < 0:
                     return EXHAUSTED, 0.0
                 largest, saturated = max(largest, change), False
                 _refit(x, search, classes, k)
         _recentre(x, search, classes, goal.alpha)
-        if saturated:
-            return SATURATED, _loss(classes)
         if not largest >= goal.tolerance:
             _find_gradients(x, search, problem, classes, goal.floor)
             if not admit(search, goal.lasso):
-                return SOLVED, _loss(classes)
+                return SATURATED if saturated else SOLVED, _loss(classes)
+    return EXHAUSTED, 0.0
 
 
 @fused_kernel
@@ -103,6 +105,7 @@ def _approximate(problem: Quadratic, classes: _Classes, k: int) -> None:
         problem.variance[i] = weights[i] * fitted * (1 - fitted)
         problem.residual[i] = weights[i] * ((classes.codes[i] == k) - fitted)
     problem.sums[WEIGHT] = _sum_in_order(problem.variance)
+    add_up(problem)
 
 
 @inner_kernel
@@ -121,8 +124,9 @@ def _refit(x: Columns, search: Search, classes: _Classes, k: int) -> None:
     # glmnet keeps the classes end to end, and pairs are counted from the start of the first.
     exponentiate(fresh, _LARGEST_LINK, k * len(odds) % 2)
     for i in range(len(odds)):
-        classes.total[i] = classes.total[i] - odds[i] + fresh[i]
-        odds[i] = fresh[i]
+        others = classes.total[i] - odds[i]
+        odds[i] = min(max(_LEAST_ODDS * others, fresh[i]), (1 / _LEAST_ODDS) * others)
+        classes.total[i] = others + odds[i]
 
 
 @fused_kernel
@@ -168,7 +172,7 @@ def _least_penalised(values: np.ndarray, alpha: float) -> float:
     if alpha == 1:
         return 0.5 * (values[count // 2] + values[(count - 1) // 2])
     for below in range(1, count):
-        flat = alpha / (1 - alpha) * (count - 2 * below) / count + mean  # where the slope is 0
+        flat = alpha * (count - 2 * below) / ((1 - alpha) * count) + mean  # the slope is 0 here
         if flat < values[below]:
             return max(flat, values[below - 1])
     return values[-1]
@@ -184,7 +188,7 @@ def _find_gradients(
         for i in range(len(odds)):
             fitted = odds[i] / classes.total[i]
             residual[i] = classes.weights[i] * ((classes.codes[i] == k) - fitted)
-        raise_gradients(x, search, residual, dot(residual, problem.ones), floor, k == 0)
+        raise_gradients(x, search, residual, add_up(problem), floor, k == 0)
 
 
 @fused_kernel

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from parity.port.base import libm
 from parity.port.base.extended import column_mean
-from parity.port.errors import InputError, UnsupportedError
+from parity.port.errors import InputError
 from parity.port.glmnet.arithmetic import lane_sum
 from parity.port.glmnet.binomial import Binomial
 from parity.port.glmnet.coefficients import Coefficients
@@ -21,6 +22,11 @@ from parity.port.glmnet.options import Data, Options
 _HUGE = 9.9e35  # glmnet.control's big: the first lambda, at which nothing penalised enters
 _LEAST_RATIO = 1e-6  # its eps
 _LEAST_ALPHA = 1e-3  # a ridge starts where this much lasso would
+
+_BREAKDOWN = (
+    "As in R, the arithmetic broke down where dev_ratio is NaN. Those models are meaningless, and "
+    "may differ from R's; stop the path at a larger lambda."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,10 +53,16 @@ def fit_path(data: Data, options: Options, screened: bool = True) -> Path:
         lambdas.append(lambda_)
         steps.append(_unscaled(family, options))
         explained.append((family.null_loss - loss) / family.null_loss)
-        if outcome == SATURATED or _is_enough(explained, options):
+        if _is_enough(explained, outcome == SATURATED, options):
             break
     if options.lambdas is None and len(lambdas) > 2:
-        lambdas[0] = math.exp(2 * math.log(lambdas[1]) - math.log(lambdas[2]))
+        second, third = libm.log(lambdas[1:3]).tolist()
+        lambdas[0] = float(libm.exp(2 * second - third))
+    if np.isnan(explained).any():
+        warnings.warn(_BREAKDOWN, stacklevel=5)
+    if not lambdas:  # R's empty model
+        family.coefficients[:] = 0
+        steps, lambdas, explained = [_unscaled(family, options)], [math.inf], [0.0]
     return Path(
         _gathered(steps, lambdas, family),
         np.array(explained),
@@ -140,21 +152,20 @@ def _goal(
     return goal, float(lambda_)
 
 
-def _is_enough(explained: list[float], options: Options) -> bool:
+def _is_enough(explained: list[float], saturated: bool, options: Options) -> bool:
     """Whether to stop early: nearly all the deviance is explained, or the last step added little."""
     control = options.control
     if options.lambdas is not None or len(explained) < int(control["mnlam"]):
         return False
     gain = explained[-1] - (explained[-2] if len(explained) > 1 else 0)
-    return explained[-1] > control["devmax"] or gain < control["fdev"]
+    return saturated or explained[-1] > control["devmax"] or gain < control["fdev"]
 
 
 def _out_of_passes(step: int, options: Options) -> int:
     """R's error code."""
     problem = f"glmnet did not converge at lambda number {step + 1} within maxit passes"
-    if step == 0:  # R returns a binomial model with nothing in it
-        error = UnsupportedError if options.family == "binomial" else InputError
-        raise error(f"{problem}; raise maxit, or start from a larger lambda.")
+    if step == 0 and options.family == "multinomial":
+        raise InputError(f"{problem}; raise maxit, or start from a larger lambda.")
     warnings.warn(f"As in R, the path ends early: {problem}.", stacklevel=5)
     return -(step + 1)
 
@@ -176,8 +187,6 @@ def _gathered(
     steps: list[tuple[np.ndarray, np.ndarray, np.ndarray]], lambdas: list[float], family: Family
 ) -> Coefficients:
     classes, terms, values = map(np.concatenate, zip(*steps, strict=True))
-    if not (np.isfinite(values).all() and np.isfinite(lambdas).all()):
-        raise UnsupportedError("The fit overflowed; rescale x, or use a larger lambda.")
     step_of = np.repeat(np.arange(len(steps)), [len(step[0]) for step in steps])
     count, width = family.coefficients.shape
     places = terms, classes * len(steps) + step_of

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from parity.testing.calls import calls
 from parity.testing.calls.e1071 import caret_options as _svm_options
+from parity.testing.calls.glmnet import caret_options as _glmnet_options
 from parity.testing.calls.stats import caret_options as _glm_options
 
 Options = st.SearchStrategy[dict[str, Any]]
@@ -62,5 +63,6 @@ TUNABLES = {
     "rpart": Tunable(_tree_options, missing=True),
     "rf": Tunable(_forest_options),
     "glm": Tunable(_glm_options, classes=2),
+    "glmnet": Tunable(_glmnet_options, by_name=False),
     "svmLinear2": Tunable(_svm_options, by_name=False),
 }

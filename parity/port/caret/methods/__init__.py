@@ -2,6 +2,7 @@
 
 from parity.port.caret.methods.forest import ForestMethod
 from parity.port.caret.methods.glm import GlmMethod
+from parity.port.caret.methods.glmnet import GlmnetMethod
 from parity.port.caret.methods.method import Grid, Method
 from parity.port.caret.methods.svm import LinearSvmMethod
 from parity.port.caret.methods.tree import TreeMethod
@@ -10,6 +11,7 @@ _ALL: tuple[type[Method], ...] = (
     TreeMethod,
     ForestMethod,
     GlmMethod,
+    GlmnetMethod,
     LinearSvmMethod,
 )
 METHODS = {method.name: method for method in _ALL}

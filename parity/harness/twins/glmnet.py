@@ -1,0 +1,88 @@
+"""The twins of glmnet."""
+
+from dataclasses import replace
+from typing import Any
+
+from scipy import sparse
+
+from parity.harness.bridge import from_r
+from parity.harness.bridge.robject import RObject
+from parity.harness.compare.view import Positions
+from parity.harness.twins.twin import Arguments, Twin, argument, positions
+from parity.port.base.matrix import as_matrix
+from parity.port.glmnet import CvGlmnetFit, GlmnetFit, cv_glmnet, glmnet
+
+_OPTIONS = (
+    *("alpha", "nlambda", "lambda.min.ratio", "lambda", "standardize", "intercept", "thresh"),
+    *("penalty.factor", "maxit", "control"),
+)
+_SEARCH = ("type.measure", "nfolds", "foldid", "grouped", "keep", "parallel")
+
+
+def _as_in_r(x: RObject) -> Any:
+    """A dense matrix that crossed as sparse is made dense again: glmnet treats the two apart."""
+    matrix = as_matrix(argument(x))
+    if sparse.issparse(matrix.values) and "@p" not in x.attrs:
+        return replace(matrix, values=matrix.values.toarray())  # type: ignore[union-attr]
+    return matrix
+
+
+def _new_rows(newx: RObject) -> Any:
+    """R takes a plain vector for one row."""
+    is_vector = newx.type in ("double", "integer") and not from_r.is_matrix(newx)
+    return from_r.vector(newx)[None] if is_vector else argument(newx)
+
+
+def _prediction(result: RObject, given: Arguments) -> Any:
+    is_nonzero = "type" in given and given["type"].data[0].startswith("n")
+    return Positions(result) if is_nonzero else result
+
+
+def _methods(on: str, fit: type[GlmnetFit | CvGlmnetFit], strategy: str) -> tuple[Twin, Twin]:
+    return (
+        Twin(
+            "stats::predict",
+            fit.predict,
+            ("object", "newx", "s", "type"),
+            f"glmnet.{strategy}predict_calls",
+            on=on,
+            rename={"object": "self"},
+            convert={"newx": _new_rows},
+            result=_prediction,
+            examples=40,
+        ),
+        Twin(
+            "stats::coef",
+            fit.coef,
+            ("object", "s"),
+            f"glmnet.{strategy}coef_calls",
+            on=on,
+            rename={"object": "self"},
+            examples=10,
+        ),
+    )
+
+
+TWINS = (
+    Twin(
+        "glmnet::glmnet",
+        glmnet,
+        ("x", "y", "family", "weights", *_OPTIONS),
+        "glmnet.glmnet_calls",
+        rename={"lambda": "lambda_"},
+        convert={"x": _as_in_r},
+        examples=120,
+    ),
+    Twin(
+        "glmnet::cv.glmnet",
+        cv_glmnet,
+        ("x", "y", "weights", *_SEARCH, "family", *_OPTIONS),
+        "glmnet.cv_calls",
+        rename={"lambda": "lambda_"},
+        convert={"x": _as_in_r, "foldid": positions},
+        equivalent="the AUC, if weights are not whole numbers",
+        examples=40,
+    ),
+    *_methods("glmnet", GlmnetFit, ""),
+    *_methods("cv.glmnet", CvGlmnetFit, "cv_"),
+)
