@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from parity.errors import InputError
-from parity.port.base import factor, read_csv, sample_int, set_seed
+from parity.port.base import factor, libm, read_csv, sample_int, set_seed
 from parity.port.base.extended import extended_sums
 from parity.port.quanteda.unicode import char_class
 from parity.workflows.params import read_params
@@ -65,11 +65,6 @@ def smoothed(counts: pd.DataFrame, totals: pd.Series) -> pd.DataFrame:
     return (counts + params["alpha"]) / (totals + params["alpha"] * len(counts))
 
 
-def log(probability: float) -> float:
-    """The C library's, like R's. NumPy's own is an ulp off on some processors."""
-    return math.log(probability) if probability else -math.inf
-
-
 def log_scores(
     words: Iterable[list[str]], priors: pd.Series, probabilities: pd.DataFrame
 ) -> pd.DataFrame:
@@ -77,11 +72,11 @@ def log_scores(
 
     Words that training never saw are passed over.
     """
-    logs = probabilities.map(log).to_numpy()
+    logs = libm.log(probabilities.to_numpy())
     row_of = {word: row for row, word in enumerate(probabilities.index)}
     rows = ([row_of[word] for word in found if word in row_of] for found in words)
     sums = [extended_sums(logs[found], axis=0) for found in rows]
-    return pd.DataFrame(np.array(sums), columns=probabilities.columns) + priors.map(log)
+    return pd.DataFrame(np.array(sums), columns=probabilities.columns) + libm.log(priors)
 
 
 def classify(scores: pd.DataFrame) -> np.ndarray:

@@ -14,12 +14,12 @@ from scipy import sparse
 from parity.port.base import as_factor, get_stream
 from parity.port.base.factor import as_vector
 from parity.port.base.formatting import as_text
-from parity.port.base.random import RandomState
+from parity.port.base.random import RandomState, RandomStream
 from parity.port.e1071.kernel import LINEAR, Points
 from parity.port.e1071.model import SvmFit
 from parity.port.e1071.probability import sigmoid_of
 from parity.port.e1071.scaling import columns_to_scale, scaling_of
-from parity.port.e1071.solver import Pair, Solution, Solver
+from parity.port.e1071.solver import Pair, Settings, Solution
 from parity.port.errors import InputError, UnsupportedError, require_choice
 from parity.port.flags import checks_flags
 from parity.port.stats.design import Design, complete_rows, model_frame, require_finite
@@ -69,15 +69,11 @@ def svm(
     x_scale = scaling_of(matrix.values, columns_to_scale(scale, design) & (not is_sparse), design)
     values, threads = x_scale(matrix.values), thread_count(n_jobs)
 
-    members = [np.flatnonzero(numbers == number) for number in range(len(labels))]
-    costs = cost * _weights(class_weights, classes)[labels]
-    pairs = [
-        Pair(members[i], members[j], (costs[i], costs[j]))
-        for i, j in combinations(range(len(labels)), 2)
-    ]
-    settings = LINEAR if kernel == "linear" else gamma, tolerance, bool(shrinking)
-    solver = Solver(Points(values), *settings, threads=threads if len(pairs) == 1 else 1)
-    solutions = threaded_map(solver.solve, pairs, threads)
+    points, costs = Points(values), cost * _weights(class_weights, classes)[labels]
+    stopping, own_threads = (tolerance, bool(shrinking)), threads if len(labels) == 2 else 1
+    settings = Settings(points, LINEAR if kernel == "linear" else gamma, *stopping, own_threads)
+    stream = get_stream(random_state) if probability else None
+    solutions, sigmoids = _solve_pairs(settings, numbers, costs, stream, threads)
     index, coefs = _gathered(solutions, numbers)
     fit = SvmFit(
         kernel=kernel,
@@ -88,40 +84,53 @@ def svm(
         levels=list(classes.categories),
         labels=labels,
         n_sv=np.bincount(numbers[index], minlength=len(labels)),
-        sv=solver.points.matrix[index] if sparse.issparse(values) else values[index],
+        sv=points.matrix[index] if sparse.issparse(values) else values[index],
         index=index,
         coefs=coefs,
         rho=np.array([solution.rho for solution in solutions]),
         omitted=np.delete(np.arange(given), kept),
+        prob_a=sigmoids[:, 0] if probability else None,
+        prob_b=sigmoids[:, 1] if probability else None,
     )
-    if probability:
-        fit = _with_sigmoids(fit, solver, pairs, random_state, threads)
     if not fitted:
         return fit
-    own = fit.classify(solver.points, matrix.rows, True, False, threads)
+    own = fit.classify(points, matrix.rows, True, False, threads)
     return replace(fit, fitted=pd.Categorical(own), decision_values=own.decision_values)
+
+
+def _solve_pairs(
+    settings: Settings,
+    numbers: np.ndarray,
+    costs: np.ndarray,
+    stream: RandomStream | None,
+    threads: int,
+) -> tuple[list[Solution], np.ndarray]:
+    """Each pair's solution and, given a stream, its sigmoid. All draws come before the work."""
+    members = [np.flatnonzero(numbers == number) for number in range(len(costs))]
+    jobs = [
+        (i, j, stream.uniforms(len(members[i]) + len(members[j])) if stream else None)
+        for i, j in combinations(range(len(costs)), 2)
+    ]
+
+    def solve(job: tuple[int, int, np.ndarray | None]) -> tuple[Solution, tuple[float, ...]]:
+        i, j, uniforms = job
+        pair = Pair(settings, members[i], members[j], costs[[i, j]])
+        return pair.solve(), () if uniforms is None else sigmoid_of(pair, uniforms)
+
+    solutions, sigmoids = zip(*threaded_map(solve, jobs, threads), strict=True)
+    return list(solutions), np.array(sigmoids)
 
 
 def _gathered(solutions: list[Solution], numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The support vectors, class by class, and their weights against each other class."""
     count = numbers.max() + 1
-    coefs = np.where(
-        np.arange(count - 1) < numbers[:, None], -0.0, 0.0
-    )  # the second of a pair is -1
+    # libsvm negates the weights of a pair's second class, even those that are 0.
+    coefs = np.where(np.arange(count - 1) < numbers[:, None], -0.0, 0.0)
     for (i, j), solution in zip(combinations(range(count), 2), solutions, strict=True):
         coefs[solution.rows, np.where(numbers[solution.rows] == i, j - 1, i)] = solution.coefs
     order = np.argsort(numbers, kind="stable")
     index = order[coefs.any(axis=1)[order]]
     return index, coefs[index]
-
-
-def _with_sigmoids(
-    fit: SvmFit, solver: Solver, pairs: list[Pair], random_state: RandomState, threads: int
-) -> SvmFit:
-    stream = get_stream(random_state)
-    jobs = [(pair, stream.uniforms(len(pair.first) + len(pair.second))) for pair in pairs]
-    a, b = np.array(threaded_map(lambda job: sigmoid_of(solver, *job), jobs, threads)).T
-    return replace(fit, prob_a=a, prob_b=b)
 
 
 def _completed(name: str, value: Any, choices: tuple[str, ...]) -> str:

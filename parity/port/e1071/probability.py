@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from parity.port.base import libm
-from parity.port.e1071.solver import Pair, Solver
+from parity.port.e1071.solver import Pair
 
 _FOLDS = 5
 _MOST_STEPS = 100
@@ -18,21 +18,18 @@ _RIDGE, _FLAT, _SHORTEST_STEP, _SUFFICIENT = 1e-12, 1e-5, 1e-10, 1e-4
 _LEAST_PROBABILITY = 1e-7
 
 
-def sigmoid_of(solver: Solver, pair: Pair, uniforms: np.ndarray) -> tuple[float, float]:
+def sigmoid_of(pair: Pair, uniforms: np.ndarray) -> tuple[float, float]:
     """R's probA and probB, from a cross-validation that takes a uniform draw for each row."""
-    rows, order = np.concatenate([pair.first, pair.second]), _shuffled(uniforms)
-    values = np.empty(len(rows))
-    for start, stop in pairwise(fold * len(rows) // _FOLDS for fold in range(_FOLDS + 1)):
+    order, values = _shuffled(uniforms), np.empty(len(uniforms))
+    for start, stop in pairwise(fold * len(order) // _FOLDS for fold in range(_FOLDS + 1)):
         held, kept = order[start:stop], np.delete(order, slice(start, stop))
-        first, second = rows[kept[kept < len(pair.first)]], rows[kept[kept >= len(pair.first)]]
-        if len(first) and len(second):
-            values[held] = solver.decisions(
-                solver.solve(Pair(first, second, pair.costs)), rows[held]
-            )
+        firsts, seconds = np.bincount(pair.classes[kept], minlength=2)
+        if firsts and seconds:
+            values[held] = pair.decisions(pair.solve(kept), held)
         else:
-            values[held] = np.sign(len(first) - len(second))
+            values[held] = np.sign(firsts - seconds)
     with np.errstate(all="ignore"):
-        return _fit_sigmoid(values, len(pair.first), len(pair.second))
+        return _fit_sigmoid(values, *np.bincount(pair.classes))
 
 
 def _shuffled(uniforms: np.ndarray) -> np.ndarray:

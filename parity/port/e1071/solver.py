@@ -5,7 +5,7 @@ of the kernel. Given R's, it takes R's path.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -18,12 +18,15 @@ _MOST_ITERATIONS = 10_000_000  # where R gives up, with a warning
 _NEVER_USED = np.random.RandomState(0)  # or scikit-learn would draw from NumPy's own stream
 
 
-class Pair(NamedTuple):
-    """The rows of two classes, in order, and the cost of an error in each."""
+@dataclass(frozen=True)
+class Settings:
+    """What all the pairs of one machine share. `threads` are for each pair's own use."""
 
-    first: np.ndarray
-    second: np.ndarray
-    costs: tuple[float, float]
+    points: Points
+    gamma: float
+    tolerance: float
+    shrinking: bool
+    threads: int
 
 
 class Solution(NamedTuple):
@@ -34,41 +37,50 @@ class Solution(NamedTuple):
     rho: float
 
 
-@dataclass(frozen=True)
-class Solver:
-    points: Points
-    gamma: float
-    tolerance: float
-    shrinking: bool
-    threads: int
+class Pair:
+    """The rows of a first class and then of a second, and the cost of an error in each class."""
 
-    def solve(self, pair: Pair) -> Solution:
+    def __init__(
+        self, settings: Settings, first: np.ndarray, second: np.ndarray, costs: np.ndarray
+    ) -> None:
+        self.rows = np.concatenate([first, second])
+        self.classes = np.repeat([0, 1], [len(first), len(second)])
+        self._settings, self._costs, self._gram = settings, costs, None
+        if len(self.rows) <= _MOST_ROWS_PRECOMPUTED:
+            self._gram = settings.points.gram(self.rows, settings.gamma, settings.threads)
+
+    def solve(self, part: np.ndarray | None = None) -> Solution:
+        """On all the rows, or on those at the positions `part`, in that order."""
         import sklearn
         from sklearn.svm import SVC
 
-        rows = np.concatenate([pair.first, pair.second])
-        if len(rows) <= _MOST_ROWS_PRECOMPUTED:
-            kernel, x = "precomputed", self.points.gram(rows, self.gamma, self.threads)
-        else:  # sparse, since scikit-learn's dense libsvm adds in BLAS's order
-            kernel, x = "linear" if self.gamma == LINEAR else "rbf", self.points.matrix[rows]
-            x.indices, x.indptr = sparse.safely_cast_index_arrays(x, np.int32)
-        classes = np.repeat([0, 1], [len(pair.first), len(pair.second)])
+        chosen = slice(None) if part is None else part
+        rows, classes, (kernel, x) = self.rows[chosen], self.classes[chosen], self._input(part)
         machine = SVC(
             kernel=kernel,
-            gamma=max(self.gamma, 0),
-            tol=self.tolerance,
-            shrinking=self.shrinking,
+            gamma=max(self._settings.gamma, 0),
+            tol=self._settings.tolerance,
+            shrinking=self._settings.shrinking,
             max_iter=max(_MOST_ITERATIONS, 100 * len(rows)),
             random_state=_NEVER_USED,
         )
         with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
-            machine.fit(x, classes, sample_weight=np.array(pair.costs)[classes])
+            machine.fit(x, classes, sample_weight=self._costs[classes])
         # With two classes, scikit-learn turns libsvm's signs round.
         coefs = machine.dual_coef_.data if sparse.issparse(x) else machine.dual_coef_[0]
         return Solution(rows[machine.support_], -coefs, machine.intercept_[0] + 0.0)
 
-    def decisions(self, solution: Solution, rows: np.ndarray) -> np.ndarray:
-        """The decision values of some other rows."""
-        vectors, coefs = self.points.matrix[solution.rows], sparse.csr_array(solution.coefs[None])
-        machine = Machine(vectors, coefs, np.array([solution.rho]), self.gamma)
-        return machine.decisions(self.points, rows, self.threads)[:, 0]
+    def _input(self, part: np.ndarray | None) -> tuple[str, Any]:
+        if self._gram is not None:
+            return "precomputed", self._gram if part is None else self._gram[np.ix_(part, part)]
+        # Sparse, since scikit-learn's dense libsvm adds in BLAS's order.
+        x = self._settings.points.matrix[self.rows if part is None else self.rows[part]]
+        x.indices, x.indptr = x.indices.astype(np.int32), x.indptr.astype(np.int32)
+        return "linear" if self._settings.gamma == LINEAR else "rbf", x
+
+    def decisions(self, solution: Solution, part: np.ndarray) -> np.ndarray:
+        """The decision values of the rows at the positions `part`."""
+        points, coefs = self._settings.points, sparse.csr_array(solution.coefs[None])
+        rho = np.array([solution.rho])
+        machine = Machine(points.matrix[solution.rows], coefs, rho, self._settings.gamma)
+        return machine.decisions(points, self.rows[part], self._settings.threads)[:, 0]

@@ -7,6 +7,7 @@ stays in the cache while all later columns pass by.
 """
 
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,9 +63,9 @@ def least_squares(columns: np.ndarray, tolerance: float, threads: int) -> Soluti
             rank = _factor_panel(columns, start, stop, norms, least, kept, diagonal, rank, cells)
             work = (count + 1 - stop) * (rank - before) * length
             hands = min(threads, work // _WORK_FOR_A_THREAD + 1)
-            panel, edges = (norms, kept, before, rank), np.linspace(stop, count + 1, hands + 1)
+            edges = [stop + (count + 1 - stop) * hand // hands for hand in range(hands + 1)]
             shares = [
-                (columns, *map(int, edges[i : i + 2]), *panel, _cells()) for i in range(hands)
+                (columns, *span, norms, kept, before, rank, _cells()) for span in pairwise(edges)
             ]
             others = [pool.submit(_reflect_columns, *share) for share in shares[1:]]
             _reflect_columns(*shares[0])

@@ -17,6 +17,7 @@ from parity.port.errors import InputError, UnsupportedError, require_choice
 from parity.port.flags import checks_flags
 
 _CELLS_AT_ONCE = 2**16
+_MOST_CLASSES_PAIRED = 12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -189,8 +190,15 @@ def _finite_logs(likelihoods: np.ndarray) -> np.ndarray:
 
 
 def probabilities(scores: np.ndarray) -> np.ndarray:
-    """As in predict.textmodel_nb(), each is 1 over 1 plus the odds of every other class."""
+    """Probabilities from log posteriors: as in R, 1 over 1 plus the odds of every other class.
+
+    That takes the square of the number of classes, so with many the odds are taken once, against
+    the best class. The two ways differ by rounding.
+    """
     classes = scores.shape[1]
+    if classes > _MOST_CLASSES_PAIRED:
+        odds = libm.exp(scores - scores.max(axis=1, keepdims=True))
+        return odds / odds.cumsum(axis=1)[:, -1:]
     others = np.nonzero(~np.eye(classes, dtype=bool))[1].reshape(classes, classes - 1)
     result, step = np.empty_like(scores), _CELLS_AT_ONCE // classes**2 + 1
     for start in range(0, len(scores), step):

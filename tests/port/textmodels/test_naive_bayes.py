@@ -6,7 +6,6 @@ import pytest
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 
 from parity.errors import InputError, UnsupportedError
-from parity.harness.compare.rules import RULES
 from parity.port.base import libm
 from parity.port.quanteda import dfm, dfm_match, tokens
 from parity.port.textmodels import textmodel_nb
@@ -33,17 +32,16 @@ def test_gives_the_recorded_answers_of_r(recorded, number):
 
     test = dfm_match(counted(recorded["test"]), train.features)
     assert list(fit.predict(test)) == case["predicted"]
-    bound = RULES["rounding"].absolute if case["distribution"] == "Bernoulli" else 0
-    probabilities = fit.predict(test, "probability")
-    np.testing.assert_allclose(probabilities, doubles(case["probability"]), rtol=0, atol=bound)
+    np.testing.assert_array_equal(fit.predict(test, "probability"), doubles(case["probability"]))
 
 
 @pytest.mark.parametrize(
     ("distribution", "peer"), [("multinomial", MultinomialNB), ("Bernoulli", BernoulliNB)]
 )
-def test_log_posteriors_are_those_of_scikit_learn(distribution, peer):
+@pytest.mark.parametrize("classes", [12, 13])
+def test_log_posteriors_are_those_of_scikit_learn(distribution, peer, classes):
     generator = np.random.default_rng(0)
-    x, y = generator.poisson(0.3, (700, 40)), generator.integers(0, 12, 700)
+    x, y = generator.poisson(0.3, (700, 40)), generator.integers(0, classes, 700)
     fit, other = textmodel_nb(x, y, 0.3, "docfreq", distribution), peer(alpha=0.3).fit(x, y)
     np.testing.assert_allclose(fit.predict(x, "logposterior"), other.predict_joint_log_proba(x))
     np.testing.assert_allclose(fit.predict(x, "probability"), other.predict_proba(x))
