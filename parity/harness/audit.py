@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from parity.errors import InputError, UnsupportedError
 from parity.harness.bridge.trace import TracedCall
@@ -22,8 +23,10 @@ from parity.harness.settings import Settings, find_settings
 from parity.harness.shrink.example import with_example
 from parity.harness.source import r_side
 from parity.harness.twins import PORTED_PACKAGES, twin_of
-from parity.harness.twins.python_call import python_call
-from parity.harness.twins.replay import heeded, judge_call, run_port
+from parity.harness.twins.expressions import Speller
+from parity.harness.twins.python_call import call_text
+from parity.harness.twins.quanteda3 import CHANGED, made_by, modern_steps
+from parity.harness.twins.replay import heeded, ignored, judge_call, run_port
 from parity.harness.twins.twin import Twin
 from parity.harness.verdict import conclude, waive
 from parity.port.base import RandomStream
@@ -52,7 +55,10 @@ def audit(script: Path, options: Options, until: int | None = None) -> Result:
         information.append(
             Information("until", f"Nothing that starts after line {until} was audited.")
         )
-    if ignoring := {item.line for item in information if item.kind == "ignored_argument"}:
+    ignoring = {item.line for item in information if item.kind == "ignored_argument"}
+    # quanteda 3's dfm() also warns of arguments that it does use.
+    ignoring |= {call.line for call in recording.calls if replay.modernised(call)}
+    if ignoring:
         spans = [
             s for s in recording.steps if any(s.line <= (n or 0) <= s.last_line for n in ignoring)
         ]
@@ -73,6 +79,8 @@ def audit(script: Path, options: Options, until: int | None = None) -> Result:
     if (first := result.first_difference) is None:
         return result
     call = replay.calls[_line(first), first.name]
+    if replay.modernised(call):  # R and Python then make different calls
+        return result
     return with_example(result, call, script if side.live else None, options)
 
 
@@ -98,6 +106,7 @@ class _Replay:
     def __init__(self, recording: Recording, settings: Settings, options: Options) -> None:
         self._recording, self._settings, self._options = recording, settings, options
         self._stream = RandomStream()
+        self._is_old = recording.environment.get("packages", {}).get("quanteda", "")[:2] == "3."
         self._found: dict[Place, Check] = {}  # the worst of the calls made at each place
         self.seconds: dict[Place, list[float]] = defaultdict(lambda: [0.0, 0.0])
         self.calls: dict[Place, TracedCall] = {}  # the calls that those checks are of
@@ -139,18 +148,15 @@ class _Replay:
             yield replace(check, stage=f"line {line}: {name.rpartition('::')[2]}", r=source)
 
     def _check(self, call: TracedCall) -> Check | None:
-        twin = twin_of(call)
+        steps, unused = self.modernised(call) or ([call], [])
+        twin = twin_of(steps[-1])
         if twin is None:
             return self._untwinned(call)
-        given = heeded(twin, call)
-        for name, _ in call.arguments:
-            if name and name not in given:
-                text = (
-                    f"R ignored the argument {name} of {call.name}, so it was replayed without it."
-                )
-                self.information.append(Information("ignored_argument", text, call.line))
+        for name in filter(None, [*unused, *ignored(twin, steps[-1])]):
+            text = f"R ignored the argument {name} of {call.name}, so it was replayed without it."
+            self.information.append(Information("ignored_argument", text, call.line))
         try:
-            return self._replayed(twin, call)
+            return self._replayed(twin, call, steps)
         except UnsupportedError as error:
             return Check(call.name, kind_of(call.result), Verdict.NOT_COMPARED, reason=str(error))
         except InputError as error:
@@ -166,6 +172,9 @@ class _Replay:
                 findings=(finding,),
             )
 
+    def modernised(self, call: TracedCall) -> tuple[list[TracedCall], list[str]] | None:
+        return modern_steps(call) if self._is_old else None
+
     def _untwinned(self, call: TracedCall) -> Check | None:
         """A twinned generic, called on a class that has no twin."""
         what = call.classes[0] if call.classes else "call without arguments"
@@ -173,25 +182,47 @@ class _Replay:
             return Check(
                 call.name, "call", Verdict.NOT_COMPARED, reason=f"It has no twin for a {what}."
             )
+        if what in ("corpus", "tokens", "dfm"):
+            text = f"{call.name}() on a {what} has no twin, and was not audited."
+            if self._assigns(call.line):
+                return Check(call.name, "call", Verdict.NOT_COMPARED, reason=text)
+            self.information.append(Information("outside", f"{text} It is only shown.", call.line))
         if call.name == "stats::predict":
             text = f"predict() on a {what} is outside the ported packages, and was not audited."
             self.information.append(Information("outside", text, call.line))
         return None
 
-    def _replayed(self, twin: Twin, call: TracedCall) -> Check:
+    def _assigns(self, line: int) -> bool:
+        steps = (self._recording.steps[made.step] for made in self._recording.assignments)
+        return any(step.line <= line <= step.last_line for step in steps)
+
+    def _run(self, call: TracedCall, steps: list[TracedCall]) -> tuple[Any, str]:
+        """The port's result, and the code that gives it. Each step feeds the next."""
+        result, speller, lines = None, Speller(CHANGED if self._is_old else ()), []
+        for step in steps:
+            twin = twin_of(step)
+            assert twin is not None
+            arguments = twin.python_arguments(heeded(twin, step))
+            with tempfile.NamedTemporaryFile() as file:
+                file.write(call.file.array.tobytes())
+                file.flush()
+                given = arguments if call.file.is_null else arguments | {"file": file.name}
+                started = time.perf_counter()
+                result = run_port(
+                    twin, step, given | ({"x": result} if lines else {}), self._stream
+                )
+            self.seconds[call.line, call.name][1] += time.perf_counter() - started
+            code = call_text(speller, twin, step, arguments)
+            lines.append(code if step is steps[-1] else f"{made_by(step)} = {code}")
+        self.seconds[call.line, call.name][0] += call.seconds
+        return result, "\n".join([*speller.imports, *lines])
+
+    def _replayed(self, twin: Twin, call: TracedCall, steps: list[TracedCall]) -> Check:
         if call.obstacle:
             raise UnsupportedError(call.obstacle)
-        arguments = twin.python_arguments(heeded(twin, call))
-        with tempfile.NamedTemporaryFile() as file:
-            file.write(call.file.array.tobytes())
-            file.flush()
-            given = arguments if call.file.is_null else arguments | {"file": file.name}
-            started = time.perf_counter()
-            result = run_port(twin, call, given, self._stream)
-        seconds = self.seconds[call.line, call.name]
-        seconds[:] = seconds[0] + call.seconds, seconds[1] + time.perf_counter() - started
+        result, code = self._run(call, steps)
         outcome = judge_call(twin, call, result, self._stream)
-        source = Source(None, python_call(twin, call, arguments))
+        source = Source(None, code)
         theirs, agrees = twin.result(call.result, heeded(twin, call)), outcome.verdict.passes
         check = check_of(
             call.name,

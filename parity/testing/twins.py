@@ -34,6 +34,8 @@ def assert_twins_agree(
     assert traced, f"{call.name} has no twin"
     for made in traced:
         twin = twin_of(made)
+        if twin is None and made is not traced[-1] and made.error is None:
+            continue  # a generic that made an argument, such as as.matrix() of a table
         assert twin is not None, f"{made.name} has no twin for a {made.classes[0]}"
         try:
             result = run_port(twin, made, twin.python_arguments(heeded(twin, made)), stream)
@@ -45,4 +47,6 @@ def assert_twins_agree(
         outcome = judge_call(twin, made, result, stream)
         promised = (Verdict.IDENTICAL, *([Verdict.EQUIVALENT] if twin.equivalent else []))
         assert outcome.verdict in promised, f"{twin.name}: {outcome}"
+        lost = {finding.unchecked for finding in outcome.findings} & {"docvars", "docid"}
+        assert not lost, f"{twin.name} loses {lost}"
     return True

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from parity.errors import RError
-from parity.harness.bridge.robject import RObject
+from parity.harness.bridge.robject import NULL, RObject
 from parity.harness.bridge.session import RSession
 from parity.harness.bridge.to_r import Call
 
@@ -24,6 +24,7 @@ class TracedCall:
     file: RObject  # the bytes of the file that it read, or NULL
     written: dict[str, str]  # for each argument, "" if a constant, its variable's name, or "?"
     obstacle: str | None  # why the call cannot be replayed
+    code: RObject = NULL  # for each argument, its code as nested lists; see `r/spelling.R`
 
     @classmethod
     def from_message(cls, message: RObject) -> "TracedCall":
@@ -41,6 +42,7 @@ class TracedCall:
             file=message["file"],
             written=dict(zip(message["written"].names or (), message["written"].data, strict=True)),
             obstacle=None if message["obstacle"].is_null else message["obstacle"].scalar,
+            code=message["code"],
         )
 
 

@@ -24,6 +24,14 @@ class Positions:
 
 
 @dataclass(frozen=True)
+class IfKept:
+    """Marks a part of R's side that Python may do without. It is then listed as `unchecked`."""
+
+    value: Any
+    unchecked: str
+
+
+@dataclass(frozen=True)
 class View:
     """One kind of R object.
 

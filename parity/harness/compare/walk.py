@@ -20,7 +20,7 @@ from parity.harness.compare.elements import Pair
 from parity.harness.compare.grid import Grid, Names, as_grid, documents, labels
 from parity.harness.compare.outcome import Finding, Verdict
 from parity.harness.compare.rules import RULES, Rule
-from parity.harness.compare.view import Positions, View, Within
+from parity.harness.compare.view import IfKept, Positions, View, Within
 from parity.harness.compare.views import view_of
 from parity.port.base import factor
 
@@ -56,6 +56,11 @@ def _parts(r: Any, python: Any, place: Place) -> Parts:
         yield from walk(r.value, python, replace(place, rule=place.rule or RULES[r.rule]))
     elif isinstance(r, Positions):
         yield from walk(r.value, python, replace(place, positions=True))
+    elif isinstance(r, IfKept):
+        if python is None:
+            yield Finding(Verdict.IDENTICAL, place.path, unchecked=r.unchecked)
+        else:
+            yield from walk(r.value, python, place)
     elif r is None or (isinstance(r, RObject) and r.is_null):
         yield place.finding(Verdict.IDENTICAL) if python is None else place.mismatch("NULL", python)
     elif isinstance(r, RObject):

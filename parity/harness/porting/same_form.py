@@ -1,6 +1,7 @@
 """R's value in the form of the Python value that it stands in for."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from parity.harness.compare.views import view_of
 from parity.port.base.matrix import NamedMatrix
 from parity.port.caret import ConfusionMatrix, TrainFit, VarImp
 from parity.port.irlba import Svd
-from parity.port.quanteda import Dfm, Tokens
+from parity.port.quanteda import Corpus, Dfm, Tokens
 
 
 def same_form(r: Any, model: Any, offset: int = 0) -> Any:
@@ -32,6 +33,8 @@ def same_form(r: Any, model: Any, offset: int = 0) -> Any:
             r = r.table
         elif isinstance(r, VarImp):
             r = r.importance
+        elif isinstance(r, Corpus):
+            r = pd.Series(r.texts, r.documents, object)
         elif not isinstance(r, Dfm):
             raise UnsupportedError(f"R's {view.kind} cannot be made a {type(model).__name__}")
     elif isinstance(r, RObject) and "data.frame" in r.classes:
@@ -125,4 +128,7 @@ def _sparse_like(grid: Grid, model: Any) -> Any:
     )
     if isinstance(model, NamedMatrix):
         return NamedMatrix(values, rows, columns)
-    return Dfm(values, list(rows or ()), list(columns or ()), model.scheme_tf, model.scheme_df)
+    names = list(rows or ())
+    if names != model.documents:
+        model = replace(model, documents=names, docvars=None, origins=None)
+    return replace(model, matrix=values, features=list(columns or ()))

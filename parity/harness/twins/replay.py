@@ -7,27 +7,44 @@ from typing import Any
 
 import numpy as np
 
-from parity.harness.bridge.robject import RObject
+from parity.harness.bridge.robject import RObject, strings
 from parity.harness.bridge.trace import TracedCall
 from parity.harness.compare import Outcome, compare
 from parity.harness.compare.outcome import Finding, Verdict
-from parity.harness.twins.twin import Arguments, Twin
+from parity.harness.twins.twin import DOTS, Arguments, Twin
 from parity.port.base import RandomStream
 
 _NOT_USED = re.compile(r"(.+) arguments? (?:is|are) not used\.?\s*")  # quanteda's warning
 
 
-def heeded(twin: Twin, call: TracedCall) -> Arguments:
-    """The call's arguments, less those that R took no notice of."""
+def argument_names(twin: Twin, call: TracedCall) -> list[str]:
+    """The twin's name for each of the call's arguments."""
+    if DOTS in twin.arguments:
+        return [name if name in twin.arguments else DOTS for name, _ in call.arguments]
     unclaimed = (name for name in twin.dots if name not in dict(call.arguments))
-    named = [(name or next(unclaimed, ""), value) for name, value in call.arguments]
+    return [name or next(unclaimed, "") for name, _ in call.arguments]
+
+
+def ignored(twin: Twin, call: TracedCall) -> list[str]:
+    """The arguments that R took no notice of."""
     found = (_NOT_USED.fullmatch(warning) for warning in call.warnings)
     unused = {name for match in found if match for name in match[1].split(", ")}
-    return {
-        name: value
-        for name, value in named
-        if name not in unused and (name in twin.arguments or not twin.ignored(name))
-    }
+    return [
+        name
+        for name in argument_names(twin, call)
+        if name in unused or (name not in twin.arguments and twin.ignored(name))
+    ]
+
+
+def heeded(twin: Twin, call: TracedCall) -> Arguments:
+    """The call's arguments, less those that have no bearing on R's result."""
+    left_out = {*ignored(twin, call), *(["verbose"] if twin.r.startswith("quanteda::") else [])}
+    named = list(zip(argument_names(twin, call), call.arguments, strict=True))
+    given = {name: value for name, (_, value) in named if name not in left_out}
+    if dots := [tagged for name, tagged in named if name == DOTS]:
+        tags, values = zip(*dots, strict=True)
+        given[DOTS] = RObject("list", list(values), {"names": strings(*tags)})
+    return given
 
 
 def run_port(twin: Twin, call: TracedCall, arguments: Arguments, stream: RandomStream) -> Any:
@@ -37,7 +54,8 @@ def run_port(twin: Twin, call: TracedCall, arguments: Arguments, stream: RandomS
     if not before.is_null and not np.array_equal(before.array, stream.random_seed):
         stream.random_seed = before.array
     draws = "random_state" in inspect.signature(twin.python).parameters
-    return twin.python(**arguments, **({"random_state": stream} if draws else {}))
+    keywords = arguments | ({"random_state": stream} if draws else {})
+    return twin.python(*keywords.pop(DOTS, ()), **keywords)
 
 
 def judge_call(twin: Twin, call: TracedCall, result: Any, stream: RandomStream) -> Outcome:

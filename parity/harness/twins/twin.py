@@ -13,6 +13,8 @@ from parity.harness.bridge.robject import RObject
 from parity.harness.compare.views import rebuild
 
 Arguments = dict[str, Any]
+DOTS = "..."
+"""Among a twin's `arguments`: all the others, in a list, for the port to take by position."""
 
 
 def snake_case(name: str) -> str:
@@ -40,6 +42,7 @@ class Twin:
     result : R's result as it is to be compared, given that and R's arguments; see `view.Positions`.
     ignored : whether R takes no notice of an argument of this name that is not in `arguments`.
     dots : the names that unnamed arguments take, in order, when R passes ``...`` on.
+    fixed : keywords that the port is always given.
     equivalent : the parts of the result that meet a rule and no more, in a few words for the
         docs. If it is empty, the property demands that every result be identical.
     examples : how many calls the property draws in the test suite.
@@ -60,11 +63,21 @@ class Twin:
     dots: tuple[str, ...] = ()
     equivalent: str = ""
     examples: int = 50
+    fixed: Mapping[str, Any] = field(default_factory=dict)
     unpinned: str = ""
 
     @property
     def name(self) -> str:
         return self.r if self.on is None else f"{self.r}.{self.on}"
+
+    @property
+    def takes_positions(self) -> set[str]:
+        """Python's names for the arguments that count from 1 in R, and from 0 in Python."""
+        counted = (name for name, how in self.convert.items() if how in (positions, position))
+        return {self.python_name(name) for name in counted if name in self.arguments}
+
+    def python_name(self, name: str) -> str:
+        return name if name == DOTS else self.rename.get(name, snake_case(name))
 
     def python_arguments(self, given: Arguments) -> Arguments:
         """R's arguments, under the names that R matched them to, as the port's keywords."""
@@ -72,11 +85,11 @@ class Twin:
             names = ", ".join(name or "an unnamed argument" for name in refused)
             raise UnsupportedError(f"{self.name} is not supported with {names}.")
         return {
-            self.rename.get(name, snake_case(name)): (
+            self.python_name(name): (
                 self.convert.get(name, argument)(value) if isinstance(value, RObject) else value
             )
             for name, value in self.prepare(given).items()
-        }
+        } | dict(self.fixed)
 
 
 def argument(value: RObject) -> Any:
@@ -85,6 +98,13 @@ def argument(value: RObject) -> Any:
     if isinstance(result, float) and result.is_integer() and str(result) != "-0.0":
         return int(result) if abs(result) < 2**53 else result
     return result
+
+
+def position(value: RObject) -> Any:
+    """One name, or one position counted from 0."""
+    if len(value) != 1:
+        raise UnsupportedError("Give one name or one position.")
+    return value.scalar if value.type == "character" else int(value.scalar) - 1
 
 
 def positions(value: RObject) -> Any:

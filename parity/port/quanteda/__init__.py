@@ -24,7 +24,7 @@ from parity.port.quanteda.frequencies import (
     row_sums,
     topfeatures,
 )
-from parity.port.quanteda.grouping import dfm_compress, dfm_group
+from parity.port.quanteda.grouping import dfm_compress, dfm_group, tokens_group
 from parity.port.quanteda.keys import dfm_lookup
 from parity.port.quanteda.lookup import tokens_lookup
 from parity.port.quanteda.ngrams import tokens_ngrams, tokens_skipgrams
@@ -98,6 +98,7 @@ __all__ = [
     "stopwords",
     "tokens",
     "tokens_compound",
+    "tokens_group",
     "tokens_keep",
     "tokens_lookup",
     "tokens_ngrams",

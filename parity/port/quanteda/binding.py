@@ -11,12 +11,12 @@ from scipy import sparse
 
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.quanteda.arguments import require_kind
-from parity.port.quanteda.coded import take
 from parity.port.quanteda.containers import Dfm
 from parity.port.quanteda.conversion import as_dfm
 from parity.port.quanteda.counting import dfm_match
 from parity.port.quanteda.documents import Origins
-from parity.port.quanteda.variables import docvars
+from parity.port.quanteda.texts import require_unique
+from parity.port.quanteda.variables import docid, docvars
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float"}
 
@@ -29,17 +29,17 @@ def rbind(*parts: Dfm) -> Dfm:
         return parts[0]
     if any(len(set(part.features)) < len(part.features) for part in parts):
         raise UnsupportedError("A dfm with repeated features cannot be bound; see dfm_compress().")
-    features = list(dict.fromkeys(chain(*(part.features for part in parts))))
+    features = _all_features(parts)
     matched = [part if part.features == features else dfm_match(part, features) for part in parts]
-    docids = chain(*(take(part.docids.names, part.docids.codes) for part in parts))
-    return Dfm(
-        sparse.vstack([part.matrix for part in matched], "csc"),
-        list(chain(*(part.documents for part in parts))),
-        features,
-        concatenator=parts[0].concatenator,
-        ngram=parts[0].ngram,
+    ids = union_categoricals([docid(part) for part in parts])
+    segments = np.concatenate([part.docids.segids for part in parts])
+    return replace(
+        parts[0],
+        matrix=sparse.vstack([part.matrix for part in matched], "csc"),
+        documents=list(chain(*(part.documents for part in parts))),
+        features=features,
         docvars=_stacked([docvars(part) for part in parts]),
-        origins=Origins.of(list(docids)),
+        origins=Origins(ids.categories.tolist(), ids.codes.astype(np.int64), segments),
     )
 
 
@@ -56,6 +56,18 @@ def cbind(*parts: Any) -> Dfm:
         raise InputError(f"Cannot bind {other.shape[0]} rows to {size} documents.")
     matrix = sparse.hstack([block.matrix for block in blocks], "csc")
     return replace(parts[0], matrix=matrix, features=list(chain(*(b.features for b in blocks))))
+
+
+def _all_features(parts: tuple[Dfm, ...]) -> list[str]:
+    features: dict[str, None] = {}
+    before: tuple[Dfm, ...] = ()
+    for count, part in enumerate(parts):
+        known = len(features)
+        features.update(dict.fromkeys(part.features))
+        before = parts[:count] if len(features) > known else before
+    if len(before) > 1:  # rbind() joins two at a time, and adds features only under unique names
+        require_unique(list(chain(*(part.documents for part in before))))
+    return list(features)
 
 
 def _block(part: Any, size: int) -> Dfm:

@@ -30,7 +30,7 @@ def corpus(
     by default "doc_id" if there is one, or else the index if it holds strings. The other columns
     become the variables.
 
-    Without `unique_docnames`, names may repeat, and all are then numbered: a.1, a.2, b.1.
+    Without `unique_docnames`, names may repeat, and all are numbered: a.1, a.2, b.1.
     """
     if isinstance(x, pd.DataFrame):
         if docnames is not None or docvars is not None:

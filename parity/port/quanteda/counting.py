@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
+from parity.port.errors import InputError
 from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import as_strings, require_kind
 from parity.port.quanteda.coded import PAD, offsets_of
@@ -57,6 +58,8 @@ def dfm_match(x: Dfm, features: str | Iterable[str]) -> Dfm:
     require_kind(x, Dfm)
     wanted = as_strings(features, "features")
     columns = x.feature_axis.find(wanted)
+    if columns.min(initial=0) < 0 and x.names_repeat:
+        raise InputError("Features cannot be added while documents share names; rename them first.")
     present = x.matrix[:, columns[columns >= 0]]
     starts = present.indptr[offsets_of(columns >= 0)]
     matrix = sparse.csc_array((present.data, present.indices, starts), (x.shape[0], len(wanted)))

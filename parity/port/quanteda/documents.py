@@ -30,6 +30,8 @@ class Origins:
 
     names: list[str]
     codes: np.ndarray
+    segments: np.ndarray | None = None
+    """R's ``segid``: each document's number among those of its origin. None if all are 1."""
 
     @classmethod
     def of(cls, names: list[str]) -> "Origins":
@@ -38,10 +40,22 @@ class Origins:
         codes = np.fromiter(map(numbers.__getitem__, names), np.int64, len(names))
         return cls(list(numbers), codes)
 
-    def numbered(self) -> list[str]:
-        """Names for documents that share origins: a.1, a.2, b.1."""
-        numbers = pd.Series(self.codes).groupby(self.codes, sort=False).cumcount() + 1
-        return list(map("{}.{}".format, take(self.names, self.codes), numbers.tolist()))
+    @property
+    def segids(self) -> np.ndarray:
+        return np.ones(len(self.codes), np.int64) if self.segments is None else self.segments
+
+    def taken(self, positions: np.ndarray) -> "Origins":
+        segments = None if self.segments is None else self.segments[positions]
+        return Origins(self.names, self.codes[positions], segments)
+
+    def numbered(self) -> tuple[list[str], "Origins"]:
+        """Names that tell the documents apart, a.1, a.2, b.1, in the order of their old numbers."""
+        order = np.lexsort((self.segids, self.codes))
+        ordered = self.codes[order]
+        segments = np.empty(len(order), np.int64)
+        segments[order] = np.arange(1, len(order) + 1) - np.searchsorted(ordered, ordered)
+        pairs = zip(take(self.names, self.codes), segments.tolist(), strict=True)
+        return [f"{name}.{number}" for name, number in pairs], replace(self, segments=segments)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -67,13 +81,16 @@ class Documents:
     def docids(self) -> Origins:
         return self.origins or Origins(self.documents, np.arange(len(self.documents)))
 
+    @property
+    def names_repeat(self) -> bool:
+        """As they can after rbind()."""
+        return self.origins is not None and _repeat(self.documents, self.origins)
+
     def taken(self, positions: np.ndarray) -> Self:
         """The documents at these positions. If any name repeats, all are numbered, as in R."""
-        docids = self.docids
-        origins = Origins(docids.names, docids.codes[positions])
-        names = take(self.documents, positions)
-        if np.bincount(origins.codes).max(initial=0) > 1 and len(set(names)) < len(names):
-            names = origins.numbered()
+        names, origins = take(self.documents, positions), self.docids.taken(positions)
+        if _repeat(names, origins):
+            names, origins = origins.numbered()
         table = self.docvars
         return replace(
             self._content_taken(positions),
@@ -88,6 +105,10 @@ class Documents:
     @cached_property
     def _rows(self) -> "Axis":
         return Axis(self.documents, "document")
+
+
+def _repeat(names: list[str], origins: Origins) -> bool:
+    return np.bincount(origins.codes).max(initial=0) > 1 and len(set(names)) < len(names)
 
 
 def require_documents(x: object) -> None:

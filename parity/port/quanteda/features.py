@@ -1,16 +1,19 @@
 """Selecting and renaming the features of a dfm."""
 
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
+import icu
 import numpy as np
 from scipy import sparse
 
+from parity.port.errors import InputError
 from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import as_number, require_kind, require_one_of
 from parity.port.quanteda.containers import Dfm
 from parity.port.quanteda.grouping import renamed
-from parity.port.quanteda.patterns import Patterns, match_features
+from parity.port.quanteda.patterns import Patterns, as_sequences, match_each
 from parity.port.quanteda.stemming import stem_types
 from parity.port.quanteda.sums import row_totals
 from parity.port.quanteda.transform import lowered_types
@@ -37,7 +40,9 @@ def dfm_select(
     require_one_of("selection", selection, ("keep", "remove"))
     kept = np.ones(len(x.features), bool)
     if pattern is not None:
-        matched = match_features(x.features, pattern, valuetype, case_insensitive, x.concatenator)
+        single = [words[0] for words in as_sequences(pattern, x.concatenator) if len(words) == 1]
+        matched = np.zeros(len(x.features), bool)
+        matched[list(chain(*matching_columns(x, single, valuetype, case_insensitive)))] = True
         kept = matched if selection == "keep" else ~matched
     if min_nchar is not None or max_nchar is not None:
         lengths = np.fromiter(map(len, x.features), np.int64, len(x.features))
@@ -69,6 +74,29 @@ def dfm_tolower(x: Dfm, keep_acronyms: bool = False) -> Dfm:
     """Lower-case the features as `tokens_tolower` would, and add up those that become equal."""
     require_kind(x, Dfm)
     return renamed(x, lowered_types(x.features, keep_acronyms))
+
+
+def matching_columns(
+    x: Dfm, patterns: list[str], valuetype: str, case_insensitive: bool
+) -> list[list[int]]:
+    """Each pattern's matches. Here, unlike among tokens, the pad is a string like any other."""
+    found = match_each(x.features, patterns, valuetype, case_insensitive)
+    if valuetype == "fixed" or "" not in x.features:
+        return found
+    pads = [at for at, feature in enumerate(x.features) if not feature]
+    return [
+        places + pads if pattern and _matches_empty(pattern, valuetype) else places
+        for pattern, places in zip(patterns, found, strict=True)
+    ]
+
+
+def _matches_empty(pattern: str, valuetype: str) -> bool:
+    if valuetype == "glob":
+        return not pattern.strip("*")
+    try:
+        return bool(icu.RegexMatcher(pattern).reset("").find())
+    except icu.ICUError as error:
+        raise InputError(f"pattern {pattern!r} is not a regular expression: {error}") from None
 
 
 def _padded(x: Dfm, kept: np.ndarray) -> Dfm:

@@ -104,7 +104,8 @@ def topfeatures(
 
 def _top(matrix: Any, features: list[str], n: int, decreasing: bool, scheme: str) -> pd.Series:
     values = column_totals(matrix) if scheme == "count" else documents_with(matrix, 0)
-    chosen = _order(values, decreasing)[:n]
+    known = np.count_nonzero(~np.isnan(values))  # topfeatures() drops the others
+    chosen = _order(values, decreasing)[:known][:n]
     return pd.Series(values[chosen], take(features, chosen))
 
 

@@ -12,7 +12,8 @@ from parity.port.quanteda.arguments import as_r_string, require_kind
 from parity.port.quanteda.containers import Dfm
 from parity.port.quanteda.dictionaries import Dictionary, require_dictionary
 from parity.port.quanteda.documents import Origins
-from parity.port.quanteda.patterns import match_each, value_sequences
+from parity.port.quanteda.features import matching_columns
+from parity.port.quanteda.patterns import value_sequences
 from parity.port.quanteda.sums import merged_columns, row_totals
 from parity.port.quanteda.unicode import change_each, upper
 
@@ -66,7 +67,7 @@ def _matches(
         for words in value_sequences(values, x.concatenator)
         if len(words) == 1
     ]
-    found = match_each(x.features, [pattern for _, pattern in owned], valuetype, case_insensitive)
+    found = matching_columns(x, [pattern for _, pattern in owned], valuetype, case_insensitive)
     pairs = {(at, key) for (key, _), places in zip(owned, found, strict=True) for at in places}
     sources, targets = np.array(sorted(pairs), np.int64).reshape(-1, 2).T
     return sources, targets

@@ -13,6 +13,7 @@ from parity.port.quanteda.arguments import as_integers, refuse_given, require_ki
 from parity.port.quanteda.containers import Corpus, Dfm, Tokens
 from parity.port.quanteda.documents import Documents
 from parity.port.quanteda.frequencies import token_counts
+from parity.port.quanteda.grouping import members, used_levels
 from parity.port.quanteda.variables import D, docvars, per_document
 
 
@@ -126,7 +127,7 @@ def _sampled(x: D, size: Any, replace: bool, prob: None, by: Any, random_state: 
 
 
 def _members(by: Any) -> list[np.ndarray]:
-    """The positions in each level. Those without a level come first in the sort, and are left."""
-    groups = as_factor(by)
-    sizes = np.bincount(groups.codes.astype(np.int64) + 1, minlength=len(groups.categories) + 1)
-    return np.split(np.argsort(groups.codes, kind="stable"), np.cumsum(sizes))[1:-1]
+    """The positions in each level that has any."""
+    groups = used_levels(as_factor(by))
+    positions, starts = members(groups.codes.astype(np.int64), len(groups.categories))
+    return np.split(positions, starts)[1:-1]

@@ -82,16 +82,13 @@ def with_docnames(x: D, value: Any, unique_docnames: bool = True) -> D:
 
 def naming(given: Any, size: int, unique: bool = True) -> dict[str, Any]:
     """The keywords that give `size` documents these names, or the usual ones for None."""
-    if given is None:
-        return {"documents": default_names(size), "origins": None}
-    names = _as_names(given)
+    names = default_names(size) if given is None else _as_names(given)
     if len(names) != size:
         raise InputError(f"There are {len(names)} names for {size} documents.")
-    if unique:
+    if not unique:
+        return dict(zip(("documents", "origins"), Origins.of(names).numbered(), strict=True))
+    if given is not None:
         require_unique(names)
-    elif len(set(names)) < size:
-        origins = Origins.of(names)
-        return {"documents": origins.numbered(), "origins": origins}
     return {"documents": names, "origins": None}
 
 

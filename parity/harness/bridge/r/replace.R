@@ -104,6 +104,7 @@ replace_attached <- function(package, names) {
 }
 
 install_replacements <- function() {
+  if ("quanteda" %in% run$ported) watch_methods()
   replaced <- c(skipped, windows, cluster_makers, editor_contexts, run$twinned,
                 "base::setwd", "base::library", "base::require")
   by_package <- split(sub(".*::", "", replaced), sub("::.*", "", replaced))
@@ -124,5 +125,6 @@ install_replacements <- function() {
   }
   base$`::` <- replacing(getExportedValue)
   base$`:::` <- replacing(function(package, name) get(name, asNamespace(package), inherits = FALSE))
+  base$.parity_argument <- deferred_argument
   attach(base, pos = length(search()), name = "parity", warn.conflicts = FALSE)
 }

@@ -13,27 +13,29 @@ match_arguments <- function(trace, arguments) {
   first <- c(which(given == names(formals(fun))[1]), which(given == ""), 1)[1]
   trace$classes <- if (length(arguments)) .class2(arguments[[first]]) else character()
   methods <- lapply(c(trace$classes, "default"), utils::getS3method, f = sub(".*::", "", trace$name),
-                    optional = TRUE, envir = environment(fun))
+                    optional = TRUE, envir = if (is.primitive(fun)) baseenv() else environment(fun))
   call <- as.call(c(quote(f), structure(as.list(seq_along(arguments)), names = given)))
   method <- Find(is.function, c(methods, fun))
   if (!is.null(attr(method, "real"))) method <- attr(method, "real") # behind an audit's watcher
-  matched <- tryCatch(as.list(match.call(args(method), call))[-1], error = function(error) NULL)
+  matched <- if (!is.null(args(method))) tryCatch(as.list(match.call(args(method), call))[-1], error = function(error) NULL)
   if (is.null(given)) names(arguments) <- character(length(arguments))
   if (!is.null(names(matched))) names(arguments)[unlist(matched)] <- names(matched)
   arguments
 }
 
+report_call <- function(trace, arguments, line, ...) {
+  seconds <- proc.time()[["elapsed"]] - trace$started
+  matched <- arguments()
+  fields <- c("name", "classes", "seed_before", "warnings", "obstacle", "written", "code", "file")
+  send(c(list(event = "call", line = line, arguments = matched, seconds = seconds,
+              seed_after = globalenv()$.Random.seed, ...),
+         mget(fields, trace, ifnotfound = list(NULL))))
+}
+
 # `make` makes the call under withVisible(), and `arguments` gives its arguments afterwards.
 # An error is reported, and then goes on its way.
 trace_call <- function(trace, make, arguments, line = 0L) {
-  finish <- function(...) {
-    seconds <- proc.time()[["elapsed"]] - trace$started
-    matched <- arguments()
-    fields <- c("name", "classes", "seed_before", "warnings", "obstacle", "written", "file")
-    send(c(list(event = "call", line = line, arguments = matched, seconds = seconds,
-                seed_after = globalenv()$.Random.seed, ...),
-           mget(fields, trace, ifnotfound = list(NULL))))
-  }
+  finish <- function(...) report_call(trace, arguments, line, ...)
   result <- withCallingHandlers(
     make(),
     warning = function(warning) trace$warnings <- c(trace$warnings, conditionMessage(warning)),

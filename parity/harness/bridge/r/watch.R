@@ -2,7 +2,19 @@
 # makes to the other functions of the ported packages.
 
 # R evaluates these among the columns of `data`, so they must reach it as they were written.
-unevaluated <- c("weights", "subset")
+among_columns <- c("weights", "subset")
+# And quanteda evaluates these among the docvars of `x`.
+among_docvars <- c("subset", "groups", "by")
+
+# They compute nothing: they describe an object, or hand over what it holds.
+readers <- paste0("quanteda::", c("is.corpus", "is.tokens", "is.dfm", "is.dictionary", "meta", "texts", "concatenator"))
+# quanteda's options that change no result.
+harmless_options <- "^(verbose|threads|print_.*)$"
+
+line_of <- function(call) {
+  span <- attr(call, "srcref")
+  if (identical(attr(span, "srcfile")$filename, run$script)) span[[1]] else run$line
+}
 
 watcher <- function(package, name) {
   fun <- tryCatch(getExportedValue(package, name), error = function(error) NULL)
@@ -12,22 +24,50 @@ watcher <- function(package, name) {
   head <- real_function(package, name)
   structure(real = fun, function(...) {
     call <- sys.call()
-    span <- attr(call, "srcref")
-    line <- if (identical(attr(span, "srcfile")$filename, run$script)) span[[1]] else run$line
+    line <- line_of(call)
     attr(call, "srcref") <- NULL
     call[[1]] <- head
-    if (run$depth > 0 || !identical(Sys.getpid(), run$pid)) return(eval(call, parent.frame()))
-    if (full %in% run$twinned) return(watch_call(full, fun, call, parent.frame(), line))
-    send(list(event = "untwinned", name = full, line = line))
-    eval(call, parent.frame())
+    caller <- parent.frame()
+    last <- NULL
+    # In `f(x) <- value`, x and the value are in no variable that the call could name.
+    if (length(call) > 1 && identical(call[[2]], quote(`*tmp*`))) {
+      caller <- new.env(parent = caller)
+      if (endsWith(name, "<-")) last <- list(substitute(list(...))[[...length() + 1]])
+      for (i in c(1, if (endsWith(name, "<-")) ...length())) {
+        assign(sprintf("..held%d", i), ...elt(i), caller)
+        call[[i + 1]] <- as.name(sprintf("..held%d", i))
+      }
+    }
+    if (run$depth > 0 || !identical(Sys.getpid(), run$pid)) return(eval(call, caller))
+    if (full %in% run$twinned) return(watch_call(full, fun, call, caller, line, last))
+    if (full %in% readers) {
+      note_reader(paste0(name, "()"))
+    } else if (full != "quanteda::quanteda_options" || !all(grepl(harmless_options, setdiff(names(call), "")))) {
+      send(list(event = "untwinned", name = full, line = line))
+    }
+    eval(call, caller)
   })
 }
 
-# "" for a constant; otherwise the variable's name, or "?" for any other expression.
-how_written <- function(code) {
-  if (!is.language(code)) return(if (length(code) > 1) "?" else "")
-  if (all(all.vars(code) %in% c("T", "F")) && all(all.names(code) %in% c("T", "F", "c", ":", "-", "list"))) return("")
-  if (is.name(code)) as.character(code) else "?"
+# It is on the search path, since topfeatures() looks for its groups from within quanteda.
+deferred_argument <- function(number) {
+  scope <- parent.frame()
+  run$deferred[[number]](scope)
+}
+
+# Which of a call's arguments quanteda evaluates among the docvars.
+docvar_arguments <- function(name, fun, given) {
+  if (!startsWith(name, "quanteda::")) return(logical(length(given)))
+  if (name == "quanteda::tokens_sample") fun <- getExportedValue("quanteda", "dfm_sample") # which names them
+  numbered <- as.call(c(quote(f), structure(as.list(seq_along(given)), names = given)))
+  matched <- tryCatch(as.list(match.call(fun, numbered))[-1], error = function(error) NULL)
+  seq_along(given) %in% unlist(matched[names(matched) %in% among_docvars])
+}
+
+# What substitute() would have found behind `..1`, had the watcher not been in between.
+behind_dots <- function(code, caller) {
+  if (!is.name(code) || !grepl("^[.][.][0-9]+$", as.character(code))) return(code)
+  eval(quote(substitute(list(...))), caller)[[1 + as.integer(substring(as.character(code), 3))]]
 }
 
 # The file may be gone or changed by the time that the call is replayed, so its bytes go along.
@@ -50,19 +90,25 @@ at_depth <- function(depth, value) {
 
 # Arguments stay lazy, since one that draws would otherwise move the random stream. Each becomes a
 # promise that keeps its value; those that R never asks for played no part and are left out.
-watch_call <- function(name, fun, call, caller, line) {
+# `last` holds the code of a replacement's value.
+watch_call <- function(name, fun, call, caller, line, last = NULL) {
   call <- match.call(function(...) NULL, call, envir = caller)
   written <- as.list(call)[-1]
   given <- if (is.null(names(written))) character(length(written)) else names(written)
+  in_docvars <- docvar_arguments(name, fun, given)
+  in_columns <- given %in% among_columns & !startsWith(name, "quanteda::")
+  written[in_docvars] <- lapply(written[in_docvars], behind_dots, caller)
   trace <- new_trace(name, fun)
   values <- vector("list", length(written))
   forced <- logical(length(written))
   frame <- new.env(parent = caller)
+  deferred <- run$deferred
+  on.exit(run$deferred <- deferred)
 
-  force_argument <- function(i) {
+  force_argument <- function(i, value = eval(written[[i]], caller)) {
     stream <- globalenv()$.Random.seed
     started <- proc.time()[["elapsed"]]
-    value <- at_depth(0, eval(written[[i]], caller))
+    at_depth(0, value)
     trace$started <- trace$started + proc.time()[["elapsed"]] - started
     if (identical(stream, trace$seed_before)) {
       trace$seed_before <- globalenv()$.Random.seed
@@ -74,12 +120,17 @@ watch_call <- function(name, fun, call, caller, line) {
     value
   }
   defer <- function(i) {
+    # Such code is evaluated once, where quanteda chooses to; a name there may be a docvar's.
+    if (in_docvars[i] && is.call(written[[i]])) {
+      run$deferred <- c(run$deferred, function(scope) force_argument(i, eval(written[[i]], scope)))
+      return(base::call(".parity_argument", length(run$deferred)))
+    }
     symbol <- if (is.name(written[[i]]) && !startsWith(as.character(written[[i]]), "..")) {
       as.character(written[[i]])
     } else {
       sprintf(".argument%d", i)
     }
-    if (exists(symbol, frame, inherits = FALSE)) symbol <- sprintf(".argument%d", i)
+    if (exists(symbol, frame, inherits = FALSE) && !in_docvars[i]) symbol <- sprintf(".argument%d", i)
     delayedAssign(symbol, force_argument(i), assign.env = frame)
     as.name(symbol)
   }
@@ -87,7 +138,7 @@ watch_call <- function(name, fun, call, caller, line) {
     if (!is.language(written[[i]]) && !is.object(written[[i]]) && length(written[[i]]) < 2) {
       values[i] <- written[i]
       forced[i] <- TRUE
-    } else if (nzchar(as.character(written[i])[1]) && !given[i] %in% unevaluated) {
+    } else if (nzchar(as.character(written[i])[1]) && !in_columns[i]) {
       call[[i + 1]] <- local({
         own <- i
         defer(own)
@@ -95,14 +146,22 @@ watch_call <- function(name, fun, call, caller, line) {
     }
   }
   arguments <- function() {
-    for (i in which(given %in% unevaluated & !forced)) {
+    for (i in which(in_columns & !forced)) {
       data <- Find(is.data.frame, values)
       values[i] <- list(if (is.name(written[[i]])) tryCatch(eval(written[[i]], data, caller), error = function(error) written[[i]]) else written[[i]])
       forced[i] <- TRUE
     }
+    docvars <- if (any(in_docvars)) attr(Find(function(value) !is.null(attr(value, "docvars")), values), "docvars")
+    for (i in which(in_docvars & !forced & vapply(written, is.name, NA))) {
+      field <- as.character(written[[i]])
+      forced[i] <- TRUE
+      values[i] <- list(if (field %in% names(docvars)) structure(docvars[[field]], parity_docvar = field) else get0(field, globalenv()))
+    }
     # Unasked-for arguments hold their places while the others are matched to their names.
     matched <- match_arguments(trace, structure(values, names = given))
-    trace$written <- structure(vapply(written, how_written, ""), names = names(matched))[forced]
+    scopes <- lapply(in_docvars, function(is_among) if (is_among) names(docvars))
+    spelt <- replace(written, length(written)[length(last)], last)
+    describe_arguments(trace, structure(spelt, names = names(matched))[forced], caller, scopes[forced])
     if (name == "utils::read.csv") with_file(trace, matched[forced]) else matched[forced]
   }
   run$assumed_encoding <- NULL

@@ -15,6 +15,7 @@ from parity.harness.compare.view import View
 # By the kind of R's object: its reader, which gives None for a form it does not know, and the
 # forms that it does know.
 _READERS: dict[str, tuple[Callable[[View, RObject, Any], Reading | None], str]] = {
+    "corpus": (text.read_corpus, "its texts"),
     "tokens": (text.read_tokens, "a list or dict of lists of str"),
     "dfm": (text.read_dfm, "a SciPy matrix, an array or a DataFrame"),
     "svd": (svd.read_svd, "(u, s, vt), a dict of those or a fitted TruncatedSVD"),

@@ -1,4 +1,4 @@
-"""Tokens as lists of words, and a dfm as a plain matrix."""
+"""A corpus as its texts, tokens as lists of words, and a dfm as a plain matrix."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -16,6 +16,12 @@ from parity.port.base.matrix import NamedMatrix
 _SEQUENCES = (list, tuple, np.ndarray)
 
 
+def read_corpus(view: View, r: RObject, python: Any) -> Reading:
+    assert view.r_fields
+    fields = view.r_fields(r)
+    return Reading(fields["texts"], python, _variables(fields))
+
+
 def read_tokens(view: View, r: RObject, python: Any) -> Reading | None:
     if isinstance(python, Mapping):
         python = pd.Series(list(python.values()), list(python), object)
@@ -25,12 +31,13 @@ def read_tokens(view: View, r: RObject, python: Any) -> Reading | None:
     if not all(isinstance(t, _SEQUENCES) and all(isinstance(w, str) for w in t) for t in texts):
         return None
     assert view.r_fields
-    theirs = view.r_fields(r)["documents"]
+    fields = view.r_fields(r)
+    theirs = fields["documents"]
     names = labels(python.index) if isinstance(python, pd.Series) else None
     return Reading(
         documents(list(theirs.values()), list(theirs)),
         documents(texts, names),
-        ("the order of types", "the n-gram settings"),
+        ("the order of types", "the n-gram settings", *_variables(fields)),
     )
 
 
@@ -38,4 +45,9 @@ def read_dfm(view: View, r: RObject, python: Any) -> Reading | None:
     if not (sparse.issparse(python) or isinstance(python, np.ndarray | pd.DataFrame | NamedMatrix)):
         return None
     assert view.r_fields
-    return Reading(view.r_fields(r)["matrix"], python, ("the record of weighting",))
+    fields = view.r_fields(r)
+    return Reading(fields["matrix"], python, ("the record of weighting", *_variables(fields)))
+
+
+def _variables(fields: Mapping[str, Any]) -> tuple[str, ...]:
+    return () if fields["docvars"].value is None else ("docvars",)

@@ -7,13 +7,15 @@ import numpy as np
 from parity.harness.bridge import from_r
 from parity.harness.bridge.robject import RObject
 from parity.harness.compare.view import View, has_class
+from parity.harness.compare.views.quanteda_documents import (
+    document_names,
+    python_variables,
+    r_variables,
+    rebuilt_variables,
+)
 from parity.port.base.matrix import NamedMatrix, as_matrix
 from parity.port.quanteda import Dfm, Tokens
 from parity.port.quanteda.coded import Coded, offsets_of
-
-
-def _document_names(value: RObject) -> list[str]:
-    return list(value.attr("docvars")["docname_"].data)
 
 
 def _r_tokens(value: RObject) -> dict[str, Any]:
@@ -21,10 +23,11 @@ def _r_tokens(value: RObject) -> dict[str, Any]:
     strings = np.array(["", *types], object)  # code 0 is a pad
     documents = (strings[document.array.astype(int)].tolist() for document in value.data)
     return {
-        "documents": dict(zip(_document_names(value), documents, strict=True)),
+        "documents": dict(zip(document_names(value), documents, strict=True)),
         "types": np.array(types, object),
         "concatenator": meta["concatenator"].scalar,
         "ngram": meta["ngram"].array,
+        **r_variables(value),
     }
 
 
@@ -34,6 +37,7 @@ def _python_tokens(tokens: Tokens) -> dict[str, Any]:
         "types": np.array(tokens.types, object),
         "concatenator": tokens.concatenator,
         "ngram": np.array(tokens.ngram),
+        **python_variables(tokens),
     }
 
 
@@ -46,11 +50,12 @@ def _rebuild_tokens(value: RObject) -> Tokens:
     ngram = tuple(meta["ngram"].array.astype(int).tolist())
     return Tokens(
         coded if keyed else coded.compacted(),
-        _document_names(value),
+        document_names(value),
         meta["concatenator"].scalar,
         ngram,
         strings == ["", ""],
         keyed,
+        **rebuilt_variables(value),
     )
 
 
@@ -61,17 +66,36 @@ def _r_dfm(value: RObject) -> dict[str, Any]:
         "matrix": NamedMatrix(from_r.cells(value), documents, features),
         "scheme_tf": meta["weight_tf"]["scheme"].scalar,
         "scheme_df": meta["weight_df"]["scheme"].scalar,
+        "concatenator": meta["concatenator"].scalar,
+        "ngram": meta["ngram"].array,
+        **r_variables(value),
     }
 
 
 def _python_dfm(dfm: Dfm) -> dict[str, Any]:
-    return {"matrix": as_matrix(dfm), "scheme_tf": dfm.scheme_tf, "scheme_df": dfm.scheme_df}
+    return {
+        "matrix": as_matrix(dfm),
+        "scheme_tf": dfm.scheme_tf,
+        "scheme_df": dfm.scheme_df,
+        "concatenator": dfm.concatenator,
+        "ngram": np.array(dfm.ngram),
+        **python_variables(dfm),
+    }
 
 
 def _rebuild_dfm(value: RObject) -> Dfm:
     fields = _r_dfm(value)
-    matrix = fields.pop("matrix")
-    return Dfm(matrix.values, matrix.rows, matrix.columns, **fields)
+    matrix = fields["matrix"]
+    return Dfm(
+        matrix.values,
+        matrix.rows,
+        matrix.columns,
+        fields["scheme_tf"],
+        fields["scheme_df"],
+        fields["concatenator"],
+        tuple(fields["ngram"].astype(int).tolist()),
+        **rebuilt_variables(value),
+    )
 
 
 VIEWS = (
