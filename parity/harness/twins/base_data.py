@@ -16,6 +16,12 @@ def _vector(value: RObject) -> Any:
     return from_r.vector(value)
 
 
+def _column(value: RObject) -> Any:
+    """A vector, or a matrix of one column, such as glmnet's predictions."""
+    is_column = value.type != "list" and from_r.shape(value)[1:] == (1,)
+    return from_r.vector(value) if is_column else _vector(value)
+
+
 def _path(value: RObject) -> str:
     if value.type != "character" or "://" in value.scalar:
         raise UnsupportedError("file must be the path of a local file.")
@@ -33,7 +39,7 @@ TWINS = (
         base.factor,
         ("x", "levels", "labels", "ordered"),
         "base_data.factor_calls",
-        convert=dict.fromkeys(("x", "levels", "labels"), _vector),
+        convert={"x": _column, "levels": _vector, "labels": _vector},
         examples=100,
     ),
     Twin(
@@ -41,7 +47,7 @@ TWINS = (
         base.as_factor,
         ("x",),
         "base_data.as_factor_calls",
-        convert={"x": _vector},
+        convert={"x": _column},
     ),
     Twin(
         "base::make.names",

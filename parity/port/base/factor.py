@@ -36,7 +36,7 @@ def factor(
     None and NaN are missing, and so is a value that is not among `levels`. `labels` renames the
     levels: equal labels merge theirs, and a single label is numbered.
     """
-    values = as_vector(x)
+    values = as_vector(_flat(x))
     codes, found = _encode(values, collation)
     names = list(dict.fromkeys(found)) if levels is None else _texts(levels)
     if labels is None and len(set(names)) < len(names):
@@ -54,7 +54,7 @@ def factor(
 
 def as_factor(x: Any, *, collation: str = "icu") -> pd.Categorical:
     """R's ``as.factor``: a Categorical keeps its levels, even unused ones."""
-    values = as_vector(x)
+    values = as_vector(_flat(x))
     if not isinstance(values, pd.Categorical):
         return factor(values, collation=collation)
     if values.categories.inferred_type == "string":
@@ -75,6 +75,13 @@ def as_vector(x: Any, name: str = "x") -> pd.Categorical | pd.Series:
     vector = pd.Series(items, dtype=object)
     kind = pd.api.types.infer_dtype(vector)
     return vector.astype(_DTYPES[kind]) if kind in _DTYPES else vector
+
+
+def _flat(x: Any) -> Any:
+    """A matrix of one column, such as glmnet's predictions, is a vector to R."""
+    if isinstance(x, np.ndarray | pd.DataFrame) and x.shape[1:] == (1,):
+        return x[:, 0] if isinstance(x, np.ndarray) else x.iloc[:, 0]
+    return x
 
 
 def _encode(values: pd.Categorical | pd.Series, collation: str) -> tuple[np.ndarray, list[str]]:

@@ -4,8 +4,9 @@ A state is 625 uint32 words, as in ``.Random.seed[-1]``: the position, then the 
 """
 
 import numpy as np
+from numba.cpython.unsafe.numbers import leading_zeros
 
-from parity.port.jit import inline, kernel
+from parity.port.jit import bare_kernel, inline, kernel
 
 KEY_WORDS = 624
 _SHIFT = 397
@@ -28,7 +29,7 @@ def _mix(word: int, following: int, distant: int) -> int:
     return distant ^ (joined >> 1) ^ (0x9908B0DF * (joined & 1))  # type: ignore[return-value]
 
 
-@kernel
+@bare_kernel
 def twist(state: np.ndarray) -> None:
     """Replace the key by the next one, and go back to its start."""
     key = state[1:]
@@ -42,8 +43,7 @@ def twist(state: np.ndarray) -> None:
 
 
 @inline
-def uniform(state: np.ndarray) -> float:
-    """One value of ``runif``."""
+def _word(state: np.ndarray) -> int:
     if state[0] >= KEY_WORDS:
         twist(state)
     state[0] += 1
@@ -51,7 +51,13 @@ def uniform(state: np.ndarray) -> float:
     word ^= word >> 11
     word ^= (word << 7) & 0x9D2C5680
     word ^= (word << 15) & 0xEFC60000
-    word ^= word >> 18
+    return word ^ word >> 18  # type: ignore[return-value]
+
+
+@inline
+def uniform(state: np.ndarray) -> float:
+    """One value of ``runif``."""
+    word = _word(state)
     return word * 2.0**-32 if word else 0.5 * 2.328306437080797e-10
 
 
@@ -68,12 +74,17 @@ def skip(state: np.ndarray, count: int) -> None:
 @kernel
 def uniforms(state: np.ndarray, count: int) -> np.ndarray:
     values = np.empty(count)
-    for i in range(count):
-        values[i] = uniform(state)
+    _fill(state, values)
     return values
 
 
-@kernel
+@bare_kernel
+def _fill(state: np.ndarray, values: np.ndarray) -> None:
+    for i in range(len(values)):
+        values[i] = uniform(state)
+
+
+@bare_kernel
 def index(state: np.ndarray, n: int, rounding: bool) -> int:
     """One position below `n`, under the sample kind Rounding or Rejection."""
     if rounding:
@@ -81,11 +92,12 @@ def index(state: np.ndarray, n: int, rounding: bool) -> int:
         if n > 2**31 - 1:
             u = (np.floor(2.0**25 * u) + uniform(state)) / 2.0**25
         return int(n * u)
-    bits = int(np.ceil(np.log2(float(n))))
+    # R takes a logarithm, which is slow, and for the largest n is not exact.
+    bits = 64 - leading_zeros(n - 1) if n < 2**40 else int(np.ceil(np.log2(float(n))))
     while True:
         value = 0
         for _ in range(bits // 16 + 1):
-            value = value << 16 | int(65536 * uniform(state))
+            value = value << 16 | _word(state) >> 16
         value &= (1 << bits) - 1
         if value < n:
             return value

@@ -56,11 +56,13 @@ def factor_calls(draw: st.DrawFn) -> Call:
     if draw(st.booleans()):
         size = draw(st.sampled_from([1, len(set(given.get("levels", x)) - {None})]))
         given["labels"] = draw(st.lists(_names, min_size=size, max_size=size))
-    return Call("base::factor", x, **given)
+    as_column = x and draw(st.integers(0, 5)) == 5
+    return Call("base::factor", Call("base::matrix", x) if as_column else x, **given)
 
 
 def as_factor_calls() -> st.SearchStrategy[Call]:
-    return calls("base::as.factor", _vectors() | labels().map(lambda y: y[:2]))
+    columns = _vectors().filter(len).map(lambda x: Call("base::matrix", x))
+    return calls("base::as.factor", _vectors() | labels().map(lambda y: y[:2]) | columns)
 
 
 def make_names_calls() -> st.SearchStrategy[Call]:
