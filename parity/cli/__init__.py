@@ -7,7 +7,20 @@ from typing import Annotated
 
 import typer
 
-from parity.cli.common import Out, Params, R, Redact, RPackages, Timeout, reporting, session
+from parity.cli import models
+from parity.cli.common import (
+    Encoding,
+    Label,
+    Out,
+    Params,
+    R,
+    Redact,
+    RPackages,
+    Text,
+    Timeout,
+    reporting,
+    session,
+)
 from parity.cli.interrupts import stop_promptly
 from parity.errors import InputError
 from parity.workflows import BUNDLED_CORPUS, WORKFLOWS
@@ -37,15 +50,9 @@ def run(
     python_only: Annotated[
         bool, typer.Option("--python-only", help="Run no R, and claim no verdict.")
     ] = False,
-    label: Annotated[
-        str | None, typer.Option(help="The column of labels: a name or a number.")
-    ] = None,
-    text: Annotated[
-        str | None, typer.Option(help="The column of texts: a name or a number.")
-    ] = None,
-    encoding: Annotated[
-        str | None, typer.Option(help="The encoding of DATA, if it is not found.")
-    ] = None,
+    label: Label = None,
+    text: Text = None,
+    encoding: Encoding = None,
     param: Params = None,
     r: R = None,
     timeout: Timeout = None,
@@ -153,6 +160,11 @@ def record(
             f"Saved {len(recording.last_assignments())} variables and "
             f"{len(recording.calls)} calls in {output}."
         )
+
+
+app.command()(models.train)
+app.command()(models.predict)
+app.command("import")(models.import_)
 
 
 @app.command()

@@ -35,6 +35,9 @@ RPackages = Annotated[
 Timeout = Annotated[
     float | None, typer.Option(metavar="SECONDS", min=0, help="Stop the scripts after this long.")
 ]
+Label = Annotated[str | None, typer.Option(help="The column of labels: a name or a number.")]
+Text = Annotated[str | None, typer.Option(help="The column of texts: a name or a number.")]
+Encoding = Annotated[str | None, typer.Option(help="The encoding of DATA, if it is not found.")]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="Where the reports go.")]
 Redact = Annotated[
     bool,
@@ -52,14 +55,19 @@ def _parsed(params: list[str]) -> dict[str, str]:
 
 @contextmanager
 def session(
-    params: list[str] | None, r: str | None, packages: list[str] | None, timeout: float | None
+    params: list[str] | None,
+    r: str | None,
+    packages: list[str] | None,
+    timeout: float | None,
+    *,
+    live: bool = True,
 ) -> Iterator[Options]:
     """Show progress, and turn a deliberate error into one line and status 2."""
     from parity.cli.progress import progress
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files are removed
     try:
-        with progress() as (say, show), telling_of_compilation(say):
+        with progress(live) as (say, show), telling_of_compilation(say):
             yield Options(
                 _parsed(params or []), r, tuple(packages or ()), timeout, say=say, show=show
             )

@@ -13,11 +13,12 @@ _LOG_SECONDS = 3  # between lines, where they cannot replace one another
 
 
 @contextmanager
-def progress() -> Iterator[tuple[Callable[[str], None], Callable[[str], None]]]:
-    """Yields a function for lines that stay, and one for what is happening now."""
+def progress(moving: bool) -> Iterator[tuple[Callable[[str], None], Callable[[str], None]]]:
+    """Yields a function for lines that stay, and one for what is happening now, if `moving`."""
     console = Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
     columns = (SpinnerColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
-    live = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    is_drawn = moving and console.is_terminal
+    live = Progress(*columns, console=console, transient=True, disable=not is_drawn)
     task, ended = live.add_task("", total=None), threading.Event()
 
     def log() -> None:
@@ -26,7 +27,7 @@ def progress() -> Iterator[tuple[Callable[[str], None], Callable[[str], None]]]:
             if logged != (logged := live.tasks[0].description):
                 console.print(logged)
 
-    if not console.is_terminal:
+    if moving and not console.is_terminal:
         threading.Thread(target=log, daemon=True).start()
     try:
         with live:

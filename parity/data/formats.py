@@ -96,7 +96,7 @@ def read_json_lines(file: TextIO, encoding: str) -> Table:
     if len(names) > MOST_COLUMNS:
         raise too_wide(f"by line {sample[-1][0]}")
     rows = (
-        (number, tuple([_as_cell(record.get(name)) for name in names]))
+        (number, tuple([as_cell(record.get(name)) for name in names]))
         for number, record, _ in chain(sample, records)
     )
     return Table(rows, f"{encoding}, JSON Lines", unit="line", names=names)
@@ -147,7 +147,7 @@ def read_workbook(file: BinaryIO) -> Table:
             for number, values in enumerate(sheet.values, 1):
                 if number > LAST_SHEET_ROW:
                     raise InputError(f"The sheet goes past row {LAST_SHEET_ROW:,}; save it as CSV.")
-                row = _bounded(number, [unescape(_as_cell(value)) for value in values])
+                row = _bounded(number, [unescape(as_cell(value)) for value in values])
                 _require_workbook_size(size := size + row_size(row))
                 yield row
 
@@ -171,7 +171,7 @@ def read_parquet(file: BinaryIO) -> Table:
     def values() -> Iterator[tuple[str, ...]]:
         with _refusing_damage("Parquet"):
             for batch in source.iter_batches(_PARQUET_ROWS, use_threads=False):
-                columns = (map(_as_cell, column.to_pylist()) for column in batch.columns)
+                columns = (map(as_cell, column.to_pylist()) for column in batch.columns)
                 yield from zip(*columns, strict=True)
 
     rows = (_bounded(number, cells) for number, cells in enumerate(values(), 1))
@@ -187,7 +187,7 @@ def _bounded(number: int, values: Iterable[str]) -> Row:
     return number, cells
 
 
-def _as_cell(value: object) -> str:
+def as_cell(value: object) -> str:
     """A typed value as a CSV file would hold it."""
     if isinstance(value, str):
         return value

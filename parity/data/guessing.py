@@ -37,6 +37,7 @@ class Clues:
     names: Collection[str]
     classes: Collection[str] = ()
     is_table: bool = False
+    needs_header: bool = False
 
     def reader(self, start: str, is_csv: bool) -> Reader:
         """Columns, one column that may have quotes and a header, or plain lines."""
@@ -44,9 +45,9 @@ class Clues:
         sample = some(lines, SAMPLE_LINES, len)
         is_csv = is_csv or self.is_table
         one_column = partial(read_delimited, separator=NO_SEPARATOR)
-        if sample and self._is_name(sample[0]) and not self._header_separator(sample[1:3]):
+        if sample and self._is_name(sample[0]) and not self._header_separator(sample[1:3], False):
             return one_column
-        if separator := self._header_separator(sample[: LOWEST_HEADER if is_csv else 5]):
+        if separator := self._header_separator(sample[:LOWEST_HEADER], is_csv):
             return partial(read_delimited, separator=separator)
         is_headed = any(map(self._is_name, sample[: MOST_TITLES_ABOVE_ONE_COLUMN + 1]))
         if not (is_csv and is_headed) and self._has_columns(sample, is_csv):
@@ -55,6 +56,9 @@ class Clues:
 
     def header(self, rows: Sequence[Row], wanted: Sequence[str]) -> int | None:
         """The header's position among the rows. `wanted` holds the names that the user gave."""
+        if self.needs_header and rows:
+            top = rows[:LOWEST_HEADER]
+            return max(range(len(top)), key=lambda i: sum(map(self._is_name, top[i][1])))
         is_narrow = all(filled(cells) <= 1 for _, cells in rows)
         lowest = MOST_TITLES_ABOVE_ONE_COLUMN + 1 if is_narrow else LOWEST_HEADER
         for position, (_, cells) in enumerate(rows[:lowest]):
@@ -88,14 +92,18 @@ class Clues:
     def _looks_like_data(self, cells: Cells) -> bool:
         return any(folded(value) in self.classes or value.strip().isdecimal() for value in cells)
 
-    def _header_separator(self, top: list[str]) -> str | None:
-        """The separator of the first line that is a header: short cells, and a known name."""
+    def _header_separator(self, top: list[str], is_csv: bool) -> str | None:
+        """The separator of the first line that has a known name among its cells.
+
+        In what may be plain lines, the next line must bear that out.
+        """
         for position, line in enumerate(top):
             for separator in SEPARATORS:
                 (cells,) = rough_rows([line], separator)
                 if len(cells) > 1 and any(map(self._is_name, cells)):
-                    below = top[position + 1 : position + 2]
-                    if all(separator in line for line in below):
+                    below = top[position + 1].count(separator) if top[position + 1 :] else None
+                    is_borne_out = not position if below is None else below >= len(cells) - 1
+                    if is_borne_out or (is_csv and (below or not position)):
                         return separator
         return None
 

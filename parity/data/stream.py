@@ -122,6 +122,6 @@ def open_stream(
     """
     wanted = [choice for choice in chosen if not is_number(choice)]
     known = {*map(folded, [*(names or (*TEXT_NAMES, "v2")), *wanted])}
-    clues = Clues(known, {*map(folded, classes)}, is_table=bool(names or chosen))
+    clues = Clues(known, {*map(folded, classes)}, bool(names or chosen), needs_header=bool(names))
     with naming(source), open_table(source, encoding, format, clues.reader) as table:
         yield Stream(table, clues, wanted)
