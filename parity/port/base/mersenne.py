@@ -6,7 +6,7 @@ A state is 625 uint32 words, as in ``.Random.seed[-1]``: the position, then the 
 import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros
 
-from parity.port.jit import bare_kernel, inline, kernel
+from parity.port.jit import bare_kernel, fused_kernel, inline, kernel
 
 KEY_WORDS = 624
 _SHIFT = 397
@@ -42,23 +42,40 @@ def twist(state: np.ndarray) -> None:
     state[0] = 0
 
 
-@inline
-def _word(state: np.ndarray) -> int:
+@fused_kernel
+def upcoming(state: np.ndarray) -> int:
+    """Where in `state` the words behind the next draws start. Add those used to ``state[0]``."""
     if state[0] >= KEY_WORDS:
         twist(state)
-    state[0] += 1
-    word = np.int64(state[state[0]])
+    return state[0] + 1
+
+
+@fused_kernel
+def next_word(state: np.ndarray) -> int:
+    at = state[0] = np.uint32(upcoming(state))
+    return state[at]
+
+
+@fused_kernel
+def _tempered(key_word: int) -> int:
+    word = np.int64(key_word)
     word ^= word >> 11
     word ^= (word << 7) & 0x9D2C5680
     word ^= (word << 15) & 0xEFC60000
     return word ^ word >> 18  # type: ignore[return-value]
 
 
+@fused_kernel
+def uniform_of(key_word: int) -> float:
+    """The value of ``runif`` that a word of the key gives."""
+    word = _tempered(key_word)
+    return word * 2.0**-32 if word else 0.5 * 2.328306437080797e-10
+
+
 @inline
 def uniform(state: np.ndarray) -> float:
     """One value of ``runif``."""
-    word = _word(state)
-    return word * 2.0**-32 if word else 0.5 * 2.328306437080797e-10
+    return uniform_of(next_word(state))
 
 
 @inline
@@ -74,14 +91,19 @@ def skip(state: np.ndarray, count: int) -> None:
 @kernel
 def uniforms(state: np.ndarray, count: int) -> np.ndarray:
     values = np.empty(count)
-    _fill(state, values)
+    fill(state, values)
     return values
 
 
 @bare_kernel
-def _fill(state: np.ndarray, values: np.ndarray) -> None:
-    for i in range(len(values)):
-        values[i] = uniform(state)
+def fill(state: np.ndarray, values: np.ndarray) -> None:
+    """Draw a uniform for each of `values`."""
+    while len(values):
+        words = state[upcoming(state) :][: len(values)]
+        for i in range(len(words)):
+            values[i] = uniform_of(words[i])
+        state[0] += len(words)
+        values = values[len(words) :]
 
 
 @bare_kernel
@@ -97,7 +119,7 @@ def index(state: np.ndarray, n: int, rounding: bool) -> int:
     while True:
         value = 0
         for _ in range(bits // 16 + 1):
-            value = value << 16 | _word(state) >> 16
+            value = value << 16 | _tempered(next_word(state)) >> 16
         value &= (1 << bits) - 1
         if value < n:
             return value

@@ -1,25 +1,15 @@
-"""The rows that one tree is grown on."""
+"""The rows that one tree of classes is grown on."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from parity.port.jit import inner_kernel
-from parity.port.random_forest.draws import index_below
 from parity.port.random_forest.nodes import Node
+from parity.port.random_forest.sampling import Sampling, draw_rows
 
 OUT_OF_BAG = -1
 ATTEMPTS = 31
-
-
-class Sampling(NamedTuple):
-    """Stratum `s` is ``rows[starts[s]:starts[s + 1]]``, and gives `sizes[s]` rows to each bag."""
-
-    rows: np.ndarray
-    starts: np.ndarray
-    sizes: np.ndarray
-    replace: bool
-    pool: np.ndarray
 
 
 class Bag(NamedTuple):
@@ -50,32 +40,24 @@ def new_bag(labels: np.ndarray, class_weights: np.ndarray, lumps: int) -> Bag:
         owner=np.zeros(n, np.int32),
         members=np.zeros(n, np.uint32),
         others=np.zeros(n, np.uint32),
-        grouped=np.zeros(n, np.uint32),
-        group_starts=np.zeros(len(class_weights) + 2, np.int64),
+        grouped=np.zeros(n + 1, np.uint32),
+        group_starts=np.zeros(len(class_weights) + 1, np.int64),
         class_weights=class_weights,
     )
 
 
 @inner_kernel
-def _draw_rows(bag: Bag, sampling: Sampling, totals: np.ndarray, state: np.ndarray) -> None:
-    pool = sampling.pool
+def _weigh(bag: Bag, drawn: np.ndarray, totals: np.ndarray) -> None:
     for row in range(len(bag.repeats)):
-        bag.repeats[row], bag.weight[row], pool[row] = 0, 0.0, sampling.rows[row]
+        bag.repeats[row], bag.weight[row] = 0, 0.0
     for label in range(len(totals)):
         totals[label] = 0.0
-    for stratum in range(len(sampling.sizes)):
-        start = sampling.starts[stratum]
-        size = sampling.starts[stratum + 1] - start
-        for _ in range(sampling.sizes[stratum]):
-            slot = start + index_below(state, size)
-            row = pool[slot]
-            if not sampling.replace:
-                size -= 1
-                pool[slot] = pool[start + size]
-            weight = bag.class_weights[bag.label[row]]
-            bag.repeats[row] += 1
-            bag.weight[row] += weight
-            totals[bag.label[row]] += weight
+    for i in range(len(drawn)):
+        row = drawn[i]
+        weight = bag.class_weights[bag.label[row]]
+        bag.repeats[row] += 1
+        bag.weight[row] += weight
+        totals[bag.label[row]] += weight
 
 
 @inner_kernel
@@ -85,10 +67,11 @@ def fill_bag(bag: Bag, sampling: Sampling, totals: np.ndarray, state: np.ndarray
     randomForest draws such a bag again a few times, and does not check a stratified one.
     """
     for _ in range(ATTEMPTS):
-        _draw_rows(bag, sampling, totals, state)
+        draw_rows(sampling, state)
+        _weigh(bag, sampling.drawn, totals)
         classes = 0
-        for total in totals:
-            classes += total > 0
+        for label in range(len(totals)):
+            classes += totals[label] > 0
         if classes > 1 or len(sampling.sizes) > 1:
             size = 0
             for row in range(len(bag.repeats)):
@@ -104,12 +87,10 @@ def fill_bag(bag: Bag, sampling: Sampling, totals: np.ndarray, state: np.ndarray
 def group_by_class(bag: Bag, node: Node) -> None:
     """List the node's rows in `grouped`, with each class from its entry in `group_starts`."""
     rows, starts = bag.members[node.start : node.start + node.size], bag.group_starts
-    for label in range(len(starts)):
-        starts[label] = 0
-    for row in rows:
-        starts[bag.label[row] + 2] += 1
-    for label in range(2, len(starts)):
-        starts[label] += starts[label - 1]
-    for row in rows:
-        bag.grouped[starts[bag.label[row] + 1]] = row
-        starts[bag.label[row] + 1] += 1
+    end = np.uint64(0)
+    for label in range(len(node.totals)):
+        starts[label] = end
+        for i in range(len(rows) if node.totals[label] else 0):
+            bag.grouped[end] = rows[i]
+            end += np.uint64(bag.label[rows[i]] == label)
+    starts[len(node.totals)] = end

@@ -1,13 +1,13 @@
-"""Send rows down a tree, all of them a node at a time. A row goes left if it is at most the cut."""
+"""Send rows down a tree, all of them a node at a time."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from parity.port.jit import bare_kernel, inner_kernel
+from parity.port.jit import inner_kernel
 from parity.port.random_forest.lanes import prefetch
 from parity.port.random_forest.nodes import LEAF, Trees
-from parity.port.random_forest.table import Table
+from parity.port.random_forest.table import Table, goes_left
 
 
 class Descent(NamedTuple):
@@ -24,14 +24,16 @@ def new_descent(rows: int, nodes: int) -> Descent:
 
 
 @inner_kernel
-def _partition(rows: np.ndarray, values: np.ndarray, cut: float, spare: np.ndarray) -> int:
+def _partition(
+    rows: np.ndarray, values: np.ndarray, cut: float, is_factor: bool, spare: np.ndarray
+) -> int:
     for i in range(len(rows)):
         prefetch(values, (rows[i],))
     left = right = np.uint64(0)
     for i in range(len(rows)):
         row = rows[left] = spare[right] = rows[i]
-        goes_left = np.uint64(values[row] <= cut)
-        left, right = left + goes_left, right + (goes_left ^ np.uint64(1))
+        is_left = np.uint64(goes_left(values[row], cut, is_factor))
+        left, right = left + is_left, right + (is_left ^ np.uint64(1))
     for i in range(right):
         rows[left + i] = spare[i]
     return np.int64(left)  # type: ignore[return-value]
@@ -40,31 +42,22 @@ def _partition(rows: np.ndarray, values: np.ndarray, cut: float, spare: np.ndarr
 @inner_kernel
 def _descend_dense(table: Table, tree: Trees, rows: np.ndarray, descent: Descent) -> None:
     """Each node's rows are a stretch of one list."""
-    listed, spare, starts, stops = (
-        descent.rows[0],
-        descent.rows[1],
-        descent.marks[0],
-        descent.marks[1],
-    )
+    listed, spare = descent.rows[0], descent.rows[1]
+    starts, stops = descent.marks[0], descent.marks[1]
     for i in range(len(rows)):
         listed[i] = rows[i]
     starts[0], stops[0] = 0, len(rows)
     for node in range(len(tree.cut)):
-        start, stop, left = starts[node], stops[node], tree.target[node]
+        start, stop, column = starts[node], stops[node], tree.variable[node]
         here = listed[start:stop]
-        if tree.variable[node] == LEAF:
+        if column == LEAF:
             for i in range(len(here)):
                 descent.leaf[here[i]] = node
-        else:
-            middle = start + _partition(
-                here, table.dense[tree.variable[node]], tree.cut[node], spare
-            )
-            starts[left], stops[left], starts[left + 1], stops[left + 1] = (
-                start,
-                middle,
-                middle,
-                stop,
-            )
+            continue
+        left, is_factor = tree.target[node], table.ncat[column] > 1
+        middle = start + _partition(here, table.dense[column], tree.cut[node], is_factor, spare)
+        starts[left], stops[left] = start, middle
+        starts[left + 1], stops[left + 1] = middle, stop
 
 
 @inner_kernel
@@ -78,13 +71,14 @@ def _descend_sparse(table: Table, tree: Trees, descent: Descent) -> None:
         column, cut, tag = tree.variable[node], tree.cut[node], tag_of[node]
         node_of[tag] = node
         if column != LEAF:
-            zeros_go_left = cut >= 0
+            zeros_go_left, is_factor = cut >= 0, table.ncat[column] > 1
             heir = tree.target[node] + (0 if zeros_go_left else 1)
             other = tree.target[node] + (1 if zeros_go_left else 0)
             tag_of[heir], tag_of[other] = tag, other
             for entry in range(table.starts[column], table.starts[column + 1]):
                 row = table.rows[entry]
-                if tags[row] == tag and (table.values[entry] <= cut) != zeros_go_left:
+                moves = goes_left(table.values[entry], cut, is_factor) != zeros_go_left
+                if moves & (tags[row] == tag):
                     tags[row] = other
     for row in range(table.height):
         tags[row] = node_of[tags[row]]
@@ -97,21 +91,3 @@ def find_leaves(table: Table, tree: Trees, rows: np.ndarray, descent: Descent) -
         _descend_sparse(table, tree, descent)
     else:
         _descend_dense(table, tree, rows, descent)
-
-
-@bare_kernel
-def add_votes(
-    table: Table,
-    trees: Trees,
-    starts: np.ndarray,
-    rows: np.ndarray,
-    descent: Descent,
-    votes: np.ndarray,
-) -> None:
-    """Add the vote of every tree on each of `rows`."""
-    for number in range(len(starts) - 1):
-        start, stop = starts[number], starts[number + 1]
-        tree = Trees(trees.variable[start:stop], trees.cut[start:stop], trees.target[start:stop])
-        find_leaves(table, tree, rows, descent)
-        for row in rows:
-            votes[row, tree.target[descent.leaf[row]]] += 1

@@ -1,53 +1,71 @@
 """A fitted forest."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from parity.port.base.extended import extended_sums
-from parity.port.base.formatting import format_number, format_numbers, table_lines
-from parity.port.base.matrix import NamedMatrix, as_matrix
 from parity.port.base.random import RandomState, get_stream
-from parity.port.errors import InputError, UnsupportedError, require_choice
+from parity.port.errors import InputError, require_choice
 from parity.port.flags import checks_flags
 from parity.port.random_forest.forest import Forest
 from parity.port.random_forest.options import cutoff_of
+from parity.port.random_forest.predictors import Factors, as_newdata
+from parity.port.random_forest.printing import forest_lines
 from parity.port.random_forest.voting import decide
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class RandomForestFit:
-    """R's ``randomForest`` object.
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Predictions:
+    """What a forest says of some rows. Without their true values, the errors are None.
 
     Attributes
     ----------
-    predicted : each row's class by the trees that left it out; missing if none did.
-    err_rate : the out-of-bag error after each tree, overall (`OOB`) and for each class.
+    predicted : each row's class, or in a regression its number; missing if no tree spoke.
+    votes : each row's shares of the votes, or counts without `norm_votes`.
+    err_rate : the error after each tree, overall and for each class.
     confusion : true classes by predicted ones, and `class.error`.
-    votes : the out-of-bag votes of each row: shares, or counts without `norm_votes`.
+    mse, rsq : a regression has these in place of the three before: the mean squared error after
+        each tree, and 1 less its share of the variance.
+    """
+
+    predicted: Any
+    votes: Any = None
+    err_rate: Any = None
+    confusion: Any = None
+    mse: np.ndarray | None = None
+    rsq: np.ndarray | None = None
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class RandomForestFit(Predictions):
+    """R's ``randomForest`` object. Its `Predictions` are out of bag.
+
+    Attributes
+    ----------
+    type : "classification", or "regression", which has no `classes`.
     oob_times : how many trees left each row out.
-    importance : by variable, `MeanDecreaseGini`. With ``importance=True``, the mean decrease in
-        accuracy for each class and overall comes first, and `importance_sd` has its errors.
-        Unnamed variables are "1", "2" and so on, as in R.
+    importance : by variable, `MeanDecreaseGini` or `IncNodePurity`. With ``importance=True``, the
+        mean decrease in accuracy for each class and overall, or `%IncMSE`, comes first, and
+        `importance_sd` has its errors. Unnamed variables are "1", "2" and so on, as in R.
     forest : the trees, unless `keep_forest` was off.
+    test : the predictions for `xtest`.
+    factors : the levels of the columns that were factors, by position.
     """
 
     type: str
-    predicted: pd.Categorical
-    err_rate: pd.DataFrame
-    confusion: pd.DataFrame
-    votes: pd.DataFrame
     oob_times: np.ndarray
     classes: list[str]
     importance: pd.DataFrame
-    importance_sd: pd.DataFrame | None
+    importance_sd: Any
     ntree: int
     mtry: int
     forest: Forest | None
-    y: pd.Categorical
+    y: Any
+    test: Predictions | None = None
+    factors: Factors = field(default_factory=dict)
 
     @checks_flags
     def predict(
@@ -64,7 +82,8 @@ class RandomForestFit:
     ) -> Any:
         """R's ``predict``: classes ("response"), or a table of shares ("prob") or votes ("vote").
 
-        Named columns are matched by name. With no `x`, the out-of-bag results are returned.
+        A regression gives an array of numbers. Named columns are matched by name, and so are the
+        levels of unordered factors. With no `x`, the out-of-bag results are returned.
         As in R, ties are drawn from a hidden copy of the stream: the next ordinary draw is not
         affected, but a second prediction may break them differently.
         """
@@ -75,12 +94,16 @@ class RandomForestFit:
         }.items():
             require_choice(name, value, (False,))
         kind, forest = _prediction_type(type), self.kept_forest()
+        if not self.classes and (kind != "response" or cutoff is not None):
+            raise InputError("A regression has no votes: leave out type and cutoff.")
         as_shares = norm_votes or kind == "prob"
         if x is None:
             if kind == "response":
                 return self.predicted.copy()
             return shares_of(self.votes) if as_shares else self.votes.copy()
-        matrix = self._predictors(x)
+        matrix = as_newdata(x, self.importance.index.tolist(), self.factors)
+        if not self.classes:
+            return forest.means(matrix.values)
         ballot = forest.ballot(
             matrix.values, None if cutoff is None else cutoff_of(cutoff, self.classes)
         )
@@ -96,35 +119,8 @@ class RandomForestFit:
             raise InputError("This fit has no trees; grow it with keep_forest=True.")
         return self.forest
 
-    def _predictors(self, x: Any) -> NamedMatrix:
-        """The columns of `x` in the order of training."""
-        names = list(self.importance.index)
-        if isinstance(x, pd.DataFrame) and not isinstance(x.columns, pd.RangeIndex):
-            x = x.iloc[:, _positions(names, list(map(str, x.columns)))]
-        elif isinstance(x, np.ndarray | list | tuple) and np.ndim(x) == 1:
-            x = [x]
-        matrix = as_matrix(x, "newdata")
-        if matrix.shape[0] == 0:
-            raise InputError("newdata has no rows.")
-        if matrix.columns is not None and list(matrix.columns) != names:
-            return NamedMatrix(matrix.values[:, _positions(names, matrix.columns)], matrix.rows)
-        if matrix.shape[1] != len(names):
-            raise InputError(f"newdata has {matrix.shape[1]} columns, not {len(names)}.")
-        return matrix
-
     def __repr__(self) -> str:
-        error = format_number(np.round(100 * self.err_rate.iloc[-1, 0], 2))
-        columns = ([name, *format_numbers(values)] for name, values in self.confusion.items())
-        lines = [
-            f"               Type of random forest: {self.type}",
-            f"                     Number of trees: {self.ntree}",
-            f"No. of variables tried at each split: {self.mtry}",
-            "",
-            f"        OOB estimate of  error rate: {error}%",
-            "Confusion matrix:",
-            *table_lines(["", *self.classes], columns),
-        ]
-        return "\n".join(lines)
+        return "\n".join(forest_lines(self))
 
 
 def shares_of(votes: pd.DataFrame) -> pd.DataFrame:
@@ -141,14 +137,3 @@ def _prediction_type(given: str) -> str:
     if len(matches) != 1:
         raise InputError(f"type must be 'response', 'prob' or 'vote', not {given!r}.")
     return matches[0]
-
-
-def _positions(wanted: Sequence[str], present: Sequence[str]) -> list[int]:
-    if len(set(wanted)) < len(wanted):
-        raise UnsupportedError(
-            "The forest's variables have repeated names; pass an unnamed matrix."
-        )
-    first = {name: position for position, name in reversed(list(enumerate(present)))}
-    if missing := [name for name in wanted if name not in first]:
-        raise InputError(f"newdata lacks {len(missing)} of the variables, such as {missing[0]!r}.")
-    return [first[name] for name in wanted]

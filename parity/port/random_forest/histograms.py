@@ -1,10 +1,10 @@
 """The class counts of large nodes, in bins of every dense column."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from parity.port.jit import inner_kernel
+from parity.port.jit import fused_kernel, inner_kernel
 from parity.port.random_forest.bag import Bag, group_by_class
 from parity.port.random_forest.lanes import (
     WIDTH,
@@ -21,7 +21,7 @@ from parity.port.random_forest.nodes import Node
 from parity.port.random_forest.ordering import Orders
 
 BINS = 32
-MOST_REPEATS = 63  # the counts of four rows must fit in a byte
+MOST_REPEATS = 255  # rows are counted in bytes
 SHELVES = 64
 _TAPER = 2.0  # bins narrow towards both ends of a column, where most good cuts are
 _NONE = -1
@@ -31,7 +31,8 @@ class Histograms(NamedTuple):
     """Columns are in blocks of `WIDTH`, which is the last axis wherever there is a `block`."""
 
     edges: np.ndarray  # [column, edge]: a bin's first position; equal values share a bin
-    bins: np.ndarray  # [row, block]
+    is_flat: np.ndarray  # [column, bin]: whether it holds one value many times
+    bins: np.ndarray  # [row, column]
     counts: np.ndarray  # [shelf, block, class, edge]: how many drawn rows come before the edge
     shelf_of: np.ndarray  # [node]: where its counts are, if it has any
     is_taken: np.ndarray  # [shelf]
@@ -48,41 +49,55 @@ def new_histograms(orders: Orders, columns: int, classes: int, nodes: int) -> Hi
     for column, sizes in enumerate(np.diff(edges)):
         by_column[column, orders.row[column]] = np.repeat(np.arange(BINS), sizes)
     bins = in_blocks(by_column)
-    counts = aligned_empty((SHELVES + 1, bins.shape[1], classes, BINS + 1, WIDTH), orders.row.dtype)
-    return Histograms(edges, bins, counts, np.full(nodes, _NONE), np.zeros(SHELVES, np.bool_))
+    firsts = np.take_along_axis(orders.rank[:columns], np.minimum(edges[:, :-1], n - 1), 1)
+    is_flat = (firsts + 1 == edges[:, 1:]) & (np.diff(edges) > WIDTH)
+    shape = (SHELVES + 1, bins.shape[1] // WIDTH, classes, BINS + 1, WIDTH)
+    counts, is_taken = aligned_empty(shape, orders.row.dtype), np.zeros(SHELVES, np.bool_)
+    return Histograms(edges, is_flat, bins, counts, np.full(nodes, _NONE), is_taken)
 
 
-@inner_kernel
-def _add_rows(
-    counts: np.ndarray, label: int, bins: np.ndarray, rows: np.ndarray, repeats: np.ndarray
+@fused_kernel
+def _add_few(
+    counts: np.ndarray,
+    label: int,
+    bins: np.ndarray,
+    rows: np.ndarray,
+    repeats: np.ndarray,
+    sign: int,
 ) -> None:
-    """Count `rows`, which are of one class, four at a time."""
-    last = len(rows) - 1
-    for i in range(0, len(rows), 4):
-        p, q, r, s = rows[i], rows[min(i + 1, last)], rows[min(i + 2, last)], rows[min(i + 3, last)]
-        p_count, q_count = repeats[p], repeats[q] * (i + 1 <= last)
-        r_count, s_count = repeats[r] * (i + 2 <= last), repeats[s] * (i + 3 <= last)
-        for block in range(len(counts)):
-            for ahead in range(4, 8):
-                prefetch(bins, (rows[min(i + ahead, last)], block))
-            p_bins, q_bins = load(bins, (p, block)), load(bins, (q, block))
-            r_bins, s_bins = load(bins, (r, block)), load(bins, (s, block))
-            for b in range(BINS):
-                some = where_at_most(p_bins, b, p_count) + where_at_most(q_bins, b, q_count)
-                more = where_at_most(r_bins, b, r_count) + where_at_most(s_bins, b, s_count)
-                at = block, label, b + 1
-                store(counts, at, load(counts, at) + widen_like(some + more, counts))
+    """Count rows of one class that were drawn at most `MOST_REPEATS` times in all."""
+    for block in range(len(counts)):
+        for b in range(0, BINS, 4):  # four sums at a time keep the processor busy
+            p = q = r = s = zeros_like(bins)
+            for i in range(len(rows)):
+                keys, times = load(bins, (rows[i], block * WIDTH)), repeats[rows[i]]
+                prefetch(bins, (rows[i], (block + 1) * WIDTH))
+                p, q = p + where_at_most(keys, b, times), q + where_at_most(keys, b + 1, times)
+                r, s = r + where_at_most(keys, b + 2, times), s + where_at_most(keys, b + 3, times)
+            _add(counts, (block, label, b + 1), p, sign)
+            _add(counts, (block, label, b + 2), q, sign)
+            _add(counts, (block, label, b + 3), r, sign)
+            _add(counts, (block, label, b + 4), s, sign)
+
+
+@fused_kernel
+def _add(counts: np.ndarray, at: tuple[int, int, int], lanes: Any, sign: int) -> None:
+    store(counts, at, load(counts, at) + widen_like(lanes, counts) * sign)
 
 
 @inner_kernel
-def _count(counts: np.ndarray, bins: np.ndarray, bag: Bag, node: Node) -> None:
+def _add_node(counts: np.ndarray, bins: np.ndarray, bag: Bag, node: Node, sign: int) -> None:
+    """Add the node's rows to `counts`, or take them away if `sign` is -1."""
     group_by_class(bag, node)
     for label in range(len(node.totals)):
-        for block in range(len(counts)):
-            for edge in range(BINS + 1):
-                store(counts, (block, label, edge), zeros_like(counts))
         rows = bag.grouped[bag.group_starts[label] : bag.group_starts[label + 1]]
-        _add_rows(counts, label, bins, rows, bag.repeats)
+        while len(rows):
+            size = drawn = 0
+            while size < len(rows) and drawn + bag.repeats[rows[size]] <= MOST_REPEATS:
+                prefetch(bins, (rows[size],))
+                size, drawn = size + 1, drawn + bag.repeats[rows[size]]
+            _add_few(counts, label, bins, rows[:size], bag.repeats, sign)
+            rows = rows[size:]
 
 
 @inner_kernel
@@ -98,7 +113,12 @@ def shelf_for(histograms: Histograms, bag: Bag, node: Node) -> int:
             shelf += 1
         if shelf < len(histograms.is_taken):
             histograms.is_taken[shelf], histograms.shelf_of[node.number] = True, shelf
-        _count(histograms.counts[shelf], histograms.bins, bag, node)
+        counts = histograms.counts[shelf]
+        for block in range(len(counts)):
+            for label in range(len(node.totals)):
+                for edge in range(BINS + 1):
+                    store(counts, (block, label, edge), zeros_like(counts))
+        _add_node(counts, histograms.bins, bag, node, np.int64(1))
     return shelf
 
 
@@ -111,15 +131,21 @@ def release(histograms: Histograms, number: int) -> None:
 
 
 @inner_kernel
-def hand_down(histograms: Histograms, bag: Bag, parent: int, larger: int, smaller: Node) -> None:
+def hand_down(
+    histograms: Histograms, bag: Bag, parent: int, larger: int, smaller: Node, for_both: bool
+) -> None:
     """Give the larger child its parent's counts, less those of the smaller."""
     shelf = histograms.shelf_of[parent]
     if shelf == _NONE:
         return
-    counts, less = histograms.counts[shelf], histograms.counts[shelf_for(histograms, bag, smaller)]
-    for block in range(len(counts)):
-        for label in range(len(smaller.totals)):
-            for edge in range(BINS + 1 if smaller.totals[label] else 0):
-                at = block, label, edge
-                store(counts, at, load(counts, at) - load(less, at))
+    counts = histograms.counts[shelf]
+    if for_both:
+        less = histograms.counts[shelf_for(histograms, bag, smaller)]
+        for block in range(len(counts)):
+            for label in range(len(smaller.totals)):
+                for edge in range(BINS + 1 if smaller.totals[label] else 0):
+                    at = block, label, edge
+                    store(counts, at, load(counts, at) - load(less, at))
+    else:
+        _add_node(counts, histograms.bins, bag, smaller, np.int64(-1))
     histograms.shelf_of[larger], histograms.shelf_of[parent] = shelf, _NONE

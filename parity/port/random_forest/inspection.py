@@ -16,7 +16,8 @@ def importance(
 ) -> pd.DataFrame:
     """The mean decrease in accuracy (`type` 1), in impurity (2), or every measure that `x` has.
 
-    With type 1, `class_` picks one class's measure; as in R, it has no effect without a type.
+    With type 1, `class_` picks one class's measure; as in R, it has no effect without a type,
+    or in a regression, whose first measure is the rise in squared error.
     `scale` divides the decreases in accuracy by their standard errors.
     """
     if type not in (None, 1, 2):
@@ -25,13 +26,13 @@ def importance(
         raise InputError("The decrease in impurity (type=2) has no measure for one class.")
     table = x.importance.copy()
     if scale and x.importance_sd is not None:
-        errors = x.importance_sd.to_numpy()
+        errors = x.importance_sd.to_numpy().reshape(len(table), -1)
         table.iloc[:, :-1] /= np.where(errors < np.finfo(float).eps, 1, errors)
     if type is None:
         return table
     if type == 2:
         return table.iloc[:, -1:]
-    if class_ is None:
+    if class_ is None or not x.classes:
         return table.iloc[:, -2:-1]
     if class_ not in table.columns:
         raise InputError(f"There is no measure for class {class_!r}; it needs importance=True.")
@@ -42,8 +43,9 @@ def importance(
 def get_tree(rfobj: RandomForestFit, k: int = 0, label_var: bool = False) -> pd.DataFrame:
     """Tree `k`, with a row for each node.
 
-    Trees, nodes, variables and classes count from 0, and -1 stands for none. `status` is 1 for a
-    split and -1 for a leaf. `label_var` gives variables and classes by name.
+    Trees, nodes, variables and classes count from 0, and -1 stands for none. `status` is -1 for a
+    leaf, and 1 for a split, or -3 in a regression. An unordered factor's `split point` has a bit
+    set for each level that goes left. `label_var` gives variables and classes by name.
     """
     forest = rfobj.kept_forest()
     if k not in range(rfobj.ntree):
@@ -57,11 +59,12 @@ def get_tree(rfobj: RandomForestFit, k: int = 0, label_var: bool = False) -> pd.
             "right daughter": np.where(is_leaf, -1, target + 1),
             "split var": variable,
             "split point": forest.cut[nodes],
-            "status": np.where(is_leaf, -1, 1),
-            "prediction": np.where(is_leaf, target, -1),
+            "status": np.where(is_leaf, -1, 1 if rfobj.classes else -3),
+            "prediction": np.where(is_leaf, target, -1) if rfobj.classes else forest.value[nodes],
         }
     )
     if label_var:
         table["split var"] = factor(np.array([*rfobj.importance.index, None])[variable])
+    if label_var and rfobj.classes:
         table["prediction"] = np.array([*rfobj.classes, None])[table["prediction"]]
     return table

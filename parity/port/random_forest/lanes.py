@@ -12,14 +12,12 @@ import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
-from numba.cpython.unsafe import numbers
-from numba.extending import models, overload, register_model
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 WIDTH = 64
 
 # An intrinsic is called without its first parameter, which type checkers cannot follow.
 intrinsic: Callable[..., Any] = extending.intrinsic
-trailing_zeros: Any = numbers.trailing_zeros
 
 
 class Lanes(types.Type):
@@ -45,12 +43,12 @@ def aligned_empty(shape: tuple[int, ...], dtype: Any) -> np.ndarray:
 
 
 def in_blocks(by_column: np.ndarray) -> np.ndarray:
-    """A table indexed by column and row, as one by row, block and lane. Spare lanes are 0."""
+    """A table indexed by column and row, as one by row and column, in whole blocks of lanes."""
     columns, rows = by_column.shape
     blocks = -(-columns // WIDTH)
     by_row = aligned_empty((rows, blocks * WIDTH), by_column.dtype)
     by_row[:, :columns], by_row[:, columns:] = by_column.T, 0
-    return by_row.reshape(rows, blocks, WIDTH)
+    return by_row
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -157,19 +155,35 @@ def maximum(_: Any, lanes: Any, other: Any) -> Any:
     return lanes(lanes, other), build
 
 
+@intrinsic
+def either(_: Any, condition: Any, one: Any, other: Any) -> Any:
+    """``one if condition else other`` for two floats, with no branch to mispredict."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.select(*args)
+
+    return types.float64(types.boolean, types.float64, types.float64), build
+
+
+@intrinsic
+def bit_count(_: Any, word: Any) -> Any:
+    """How many bits of an unsigned word are set."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.ctpop(args[0])
+
+    return types.uint64(types.uint64), build
+
+
 def _define(operation: Callable[..., Any], on_integers: str, on_floats: str) -> None:
-    @intrinsic
-    def apply(_: Any, lanes: Any, other: Any) -> Any:
-        name = on_floats if isinstance(lanes.dtype, types.Float) else on_integers
+    @type_callable(operation)
+    def result_type(_: Any) -> Callable[[Any, Any], Any]:
+        return lambda lanes, other: lanes if isinstance(lanes, Lanes) else None
 
-        def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            return getattr(builder, name)(*_operands(context, builder, signature, args))
-
-        return lanes(lanes, other), build
-
-    @overload(operation)
-    def choose(lanes, other):  # type: ignore[no-untyped-def]  # must match the lambda's signature
-        return (lambda lanes, other: apply(lanes, other)) if isinstance(lanes, Lanes) else None
+    @lower_builtin(operation, Lanes, types.Any)
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        name = on_floats if isinstance(signature.return_type.dtype, types.Float) else on_integers
+        return getattr(builder, name)(*_operands(context, builder, signature, args))
 
 
 _define(operator.add, "add", "fadd")

@@ -1,6 +1,6 @@
 """Line up a node by a sparse column in the time of its non-zeros: the zeros become lumps."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -34,27 +34,45 @@ def sort_nonzeros(table: Table) -> Nonzeros:
 
 
 @fused_kernel
+def list_nonzeros(
+    nonzeros: Nonzeros, column: int, owner: np.ndarray, tag: int, line: Line
+) -> tuple[Any, int]:
+    """Fill `line` with the non-zeros that carry `tag`. Count them, and those below zero."""
+    end, negatives = np.uint64(0), 0
+    for entry in range(np.uint64(nonzeros.starts[column]), np.uint64(nonzeros.starts[column + 1])):
+        row = nonzeros.rows[entry]
+        line.rows[end], line.places[end] = row, nonzeros.ranks[entry]
+        end += np.uint64(owner[row] == tag)
+    length = np.int64(end)
+    while negatives < length and line.places[negatives] <= nonzeros.zero_ranks[column]:
+        negatives += 1
+    return length, negatives
+
+
+@fused_kernel
+def insert_lumps(line: Line, length: int, at: int, first: int, lumps: int, rank: int) -> int:
+    """Insert the lumps numbered from `first`, all of one `rank`. Return the line's new length."""
+    for i in range(length - 1, at - 1, -1):
+        line.rows[i + lumps], line.places[i + lumps] = line.rows[i], line.places[i]
+    rows, places = line.rows[at:], line.places[at:]
+    for lump in range(lumps):
+        rows[lump], places[lump] = first + lump, rank
+    return length + lumps
+
+
+@fused_kernel
 def line_up_nonzeros(node: Node, bag: Bag, nonzeros: Nonzeros, column: int, line: Line) -> int:
     """Fill `line` with the node's non-zeros and a lump of zeros for each class; count them."""
-    first_lump, zero_rank = len(bag.owner), nonzeros.zero_ranks[column]
-    zeros = bag.weight[first_lump:]
+    length, negatives = list_nonzeros(nonzeros, column, bag.owner, node.tag, line)
+    first_lump, lumps = len(bag.owner), np.uint64(0)
+    zeros, labels = bag.weight[first_lump:], bag.label[first_lump:]
     for label in range(len(node.totals)):
         zeros[label] = node.totals[label]
-    length = negatives = 0
-    for entry in range(nonzeros.starts[column], nonzeros.starts[column + 1]):
-        row = nonzeros.rows[entry]
-        if bag.owner[row] == node.tag:
-            line.rows[length], line.ranks[length] = row, nonzeros.ranks[entry]
-            zeros[bag.label[row]] -= bag.weight[row]
-            negatives += nonzeros.ranks[entry] <= zero_rank
-            length += 1
-    lumps = 0
+    for i in range(length):
+        zeros[bag.label[line.rows[i]]] -= bag.weight[line.rows[i]]
     for label in range(len(node.totals)):
-        if zeros[label] > 0.5 * bag.class_weights[label]:  # less is only rounding
-            zeros[lumps], bag.label[first_lump + lumps] = zeros[label], label
-            lumps += 1
-    for i in range(length - 1, negatives - 1, -1):
-        line.rows[i + lumps], line.ranks[i + lumps] = line.rows[i], line.ranks[i]
-    for lump in range(lumps):
-        line.rows[negatives + lump], line.ranks[negatives + lump] = first_lump + lump, zero_rank
-    return length + lumps
+        weight = zeros[lumps] = zeros[label]
+        labels[lumps] = label
+        lumps += np.uint64(weight > 0.5 * bag.class_weights[label])  # less is only rounding
+    rank = nonzeros.zero_ranks[column]
+    return insert_lumps(line, length, negatives, first_lump, np.int64(lumps), rank)

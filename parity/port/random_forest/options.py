@@ -1,10 +1,11 @@
 """Check randomForest's arguments, and fill in its defaults."""
 
 import math
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,12 +13,30 @@ import pandas as pd
 from parity.port.base.extended import extended_sum
 from parity.port.base.factor import as_factor
 from parity.port.errors import InputError, UnsupportedError
-from parity.port.random_forest.bag import Sampling
+from parity.port.random_forest.sampling import Sampling, new_sampling
+
+Outcome: TypeAlias = pd.Categorical | np.ndarray  # classes, or the numbers of a regression
+_LARGEST_Y = 1e100  # so that squares of sums cannot overflow
+
+
+@dataclass(frozen=True, eq=False)
+class Settings:
+    """The arguments of `random_forest` that shape the trees, but `mtry`, and their defaults."""
+
+    ntree: int = 500
+    replace: bool = True
+    classwt: Any = None
+    cutoff: Any = None
+    strata: Any = None
+    sampsize: Any = None
+    nodesize: float | None = None
+    maxnodes: int | None = None
+    importance: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Options:
-    """All that shapes a forest but `mtry`. No tree has more than `most_nodes`."""
+    """`Settings` as they apply to one `y`. No tree has more than `most_nodes`."""
 
     ntree: int
     sampling: Sampling
@@ -28,33 +47,68 @@ class Options:
     importance: bool
 
 
-def classes_of(y: Any, rows: int) -> pd.Categorical:
-    """The class of each row."""
+def outcome_of(y: Any, rows: int) -> Outcome:
+    """The class of each row, or its number."""
     if y is None:
         raise UnsupportedError("y=None, R's unsupervised forest, is not supported.")
-    if np.ndim(y) != 1 or len(y) != rows:
-        raise InputError(f"y must be a vector with a class for each of the {rows} rows of x.")
-    if (kind := pd.api.types.infer_dtype(y)) not in ("categorical", "string", "empty"):
-        raise UnsupportedError(
-            f"With y of type {kind}, R grows a regression forest, which is not supported. "
-            "To classify, make y a factor."
-        )
-    classes = as_factor(y)
-    if (classes.codes < 0).any():
-        raise InputError("y has missing values; drop those rows first.")
-    counts = np.bincount(classes.codes, minlength=len(classes.categories))
+    outcome = _vector("y", y, rows)
+    if not rows:
+        raise InputError("x has no rows.")
+    if isinstance(outcome, np.ndarray):
+        if len(np.unique(outcome)) <= 5:
+            warnings.warn(
+                "y has five or fewer distinct numbers, and this is a regression. "
+                "To classify, make y a factor.",
+                stacklevel=4,
+            )
+        return outcome
+    counts = np.bincount(outcome.codes, minlength=len(outcome.categories))
     if len(counts) < 2:
         raise InputError("y needs at least two classes.")
     if not counts.all():
-        empty = classes.categories[counts.argmin()]
+        empty = outcome.categories[counts.argmin()]
         raise InputError(f"y has no rows of class {empty!r}; drop unused levels with factor(y).")
-    return classes
+    return outcome
 
 
-def mtry_of(mtry: float | None, columns: int) -> int:
+def ytest_of(ytest: Any, y: Outcome, rows: int) -> np.ndarray:
+    """The class code or number of each row of `xtest`; zeros if there is no `ytest`."""
+    if ytest is None:
+        return np.zeros(rows, np.float64 if isinstance(y, np.ndarray) else np.uint32)
+    outcome = _vector("ytest", ytest, rows)
+    if isinstance(outcome, np.ndarray) != isinstance(y, np.ndarray):
+        raise InputError("y and ytest must both be classes, or both be numbers.")
+    if isinstance(outcome, np.ndarray):
+        return outcome
+    if list(outcome.categories) != list(y.categories):
+        raise InputError("ytest must have the levels of y; use factor(ytest, levels=...).")
+    return outcome.codes.astype(np.uint32)
+
+
+def _vector(name: str, given: Any, rows: int) -> Outcome:
+    if np.ndim(given) != 1 or len(given) != rows:
+        raise InputError(f"{name} must be a vector with a value for each of the {rows} rows.")
+    if np.any(pd.isna(given)):
+        raise InputError(f"{name} has missing values; drop those rows first.")
+    kind = pd.api.types.infer_dtype(given)
+    if kind in ("categorical", "string", "empty"):
+        return as_factor(given)
+    if kind not in ("floating", "integer", "mixed-integer-float", "boolean"):
+        raise UnsupportedError(f"{name} must be a factor, text or numbers, not {kind}.")
+    numbers = np.array(given, np.float64)
+    if np.isinf(numbers).any():
+        raise InputError(f"{name} has infinite values; drop those rows first.")
+    if np.any(np.abs(numbers) > _LARGEST_Y):
+        raise UnsupportedError(f"{name} has values beyond {_LARGEST_Y}; scale it down.")
+    return numbers
+
+
+def mtry_of(mtry: float | None, columns: int, is_regression: bool) -> int:
     """As in R, a value outside 1 to `columns` is moved to the nearer end."""
+    if not columns:
+        raise InputError("No column of x varies: it has none.")
     if mtry is None:
-        return math.isqrt(columns)
+        mtry = columns // 3 if is_regression else math.isqrt(columns)
     return max(1, min(columns, round(_number("mtry", mtry))))
 
 
@@ -67,32 +121,26 @@ def cutoff_of(cutoff: Any, levels: Sequence[str]) -> np.ndarray:
     return values
 
 
-def resolve_options(
-    y: pd.Categorical,
-    *,
-    ntree: int = 500,
-    replace: bool = True,
-    classwt: Any = None,
-    cutoff: Any = None,
-    strata: Any = None,
-    sampsize: Any = None,
-    nodesize: float = 1,
-    maxnodes: int | None = None,
-    importance: bool = False,
-) -> Options:
-    """The options of a forest on the classes `y`, which `classes_of` has checked."""
-    sampling = _sampling(y, bool(replace), strata, sampsize)
-    most_nodes = 2 * int(sampling.sizes.sum()) + 1
-    if maxnodes is not None:  # R never ends if a tree may not split
-        most_nodes = min(most_nodes, 2 * _whole("maxnodes", maxnodes, 2) - 1)
+def resolve_options(y: Outcome, given: Settings) -> Options:
+    """The options of a forest on `y`, which `outcome_of` has checked."""
+    is_regression = isinstance(y, np.ndarray)
+    for name in ("classwt", "cutoff", "strata") if is_regression else ():
+        if getattr(given, name) is not None:
+            raise UnsupportedError(f"{name} is not supported in a regression, where R ignores it.")
+    sampling = _sampling(y, bool(given.replace), given.strata, given.sampsize)
+    most_nodes = 2 * len(sampling.drawn) + 1
+    if given.maxnodes is not None:  # R never ends if a tree of classes may not split
+        leaves = _whole("maxnodes", given.maxnodes, 1 if is_regression else 2)
+        most_nodes = min(most_nodes, 2 * leaves - 1)
+    nodesize = (5 if is_regression else 1) if given.nodesize is None else given.nodesize
     return Options(
-        ntree=_whole("ntree", ntree, 1),
+        ntree=_whole("ntree", given.ntree, 1),
         sampling=sampling,
-        class_weights=_class_weights(y, classwt),
-        cutoff=cutoff_of(cutoff, list(y.categories)),
+        class_weights=np.empty(0) if is_regression else _class_weights(y, given.classwt),
+        cutoff=np.empty(0) if is_regression else cutoff_of(given.cutoff, list(y.categories)),
         nodesize=int(np.clip(_number("nodesize", nodesize), 0, len(y))),
         most_nodes=most_nodes,
-        importance=bool(importance),
+        importance=bool(given.importance),
     )
 
 
@@ -146,13 +194,15 @@ def _class_weights(y: pd.Categorical, classwt: Any) -> np.ndarray:
     return weights
 
 
-def _sampling(y: pd.Categorical, replace: bool, strata: Any, sampsize: Any) -> Sampling:
+def _sampling(y: Outcome, replace: bool, strata: Any, sampsize: Any) -> Sampling:
     """As in R, `strata` counts only if `sampsize` has more than one number."""
     n = len(y)
     if sampsize is None:
         sampsize = n if replace else math.ceil(0.632 * n)
     sizes, codes = _numbers("sampsize", sampsize), np.zeros(n, np.int64)
     if len(sizes) != 1:
+        if isinstance(y, np.ndarray):
+            raise InputError("sampsize must be one number in a regression.")
         if strata is not None and (
             np.ndim(strata) != 1 or len(strata) != n or pd.isna(strata).any()
         ):
@@ -164,6 +214,4 @@ def _sampling(y: pd.Categorical, replace: bool, strata: Any, sampsize: Any) -> S
     counts = np.bincount(codes, minlength=len(sizes))
     if np.any((sizes < 1) | (sizes > counts)):
         raise InputError(f"sampsize must be from 1 to the number of rows: {counts.tolist()}.")
-    rows = np.argsort(codes, kind="stable").astype(np.uint32)
-    starts = np.concatenate([[0], np.cumsum(counts)])
-    return Sampling(rows, starts, sizes.astype(np.int64), replace, rows.copy())
+    return new_sampling(codes, sizes.astype(np.int64), replace)

@@ -4,38 +4,39 @@ randomForest sorts each column once over all rows, and a node sees that order. A
 is its place there, and its *rank* is the last position that holds the same value.
 """
 
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from parity.port.jit import bare_kernel, fused_kernel, inner_kernel
-from parity.port.random_forest.bag import Bag
 from parity.port.random_forest.lanes import (
     WIDTH,
     aligned_empty,
+    bit_count,
     load,
-    prefetch,
     store,
-    trailing_zeros,
     where_at_most,
     zeros_like,
 )
-from parity.port.random_forest.nodes import Node
 from parity.port.random_forest.quicksort import STACK_SIZE, quicksort
 from parity.port.random_forest.table import Table, read_column
 
 SPARSE_CELLS = 2**24  # how much of a sparse table may be held sorted, zeros and all
-FEW = 4 * WIDTH  # up to this many rows are sorted by counting, for each, those that follow it
-_LARGE_SHARE = 4
+_LARGE_SHARE = 3
 
 
 class Line(NamedTuple):
-    """Rows or lumps in ascending order, with their ranks, and room to sort them."""
+    """Rows or lumps in ascending order, each with its position or its rank as its place.
+
+    The rest is room to sort them. Up to `few` rows are quickest to sort by counting.
+    """
 
     rows: np.ndarray
-    ranks: np.ndarray
+    places: np.ndarray
+    unsorted: np.ndarray
     bits: np.ndarray
-    few: np.ndarray
+    few: int
 
 
 class Orders(NamedTuple):
@@ -58,16 +59,17 @@ class Slots(NamedTuple):
 
 def new_line(orders: Orders, lumps: int) -> Line:
     rows = orders.row.shape[1]
-    items, ranks = np.zeros((2, rows + lumps), np.uint32)
-    return Line(
-        items, ranks, np.zeros(rows // 64 + 1, np.uint64), aligned_empty((3, FEW), orders.row.dtype)
-    )
+    items, places = np.zeros((2, rows + lumps), np.uint32)
+    unsorted = aligned_empty((2, (rows // WIDTH + 1) * WIDTH), orders.row.dtype)
+    bits = np.zeros((2, rows // 64 + 1), np.uint64)
+    return Line(items, places, unsorted, bits, WIDTH * math.isqrt(1 + rows // WIDTH**2))
 
 
-def presort(table: Table) -> tuple[Orders, Slots]:
+def presort(table: Table, sparse_cells: int | None = None) -> tuple[Orders, Slots]:
     """Sort every column of a dense table, or make room for those of a sparse one."""
     n, p = table.height, table.width
-    count = min(p, max(1, SPARSE_CELLS // n)) if table.is_sparse else p
+    cells = SPARSE_CELLS if sparse_cells is None else sparse_cells
+    count = min(p, max(1, cells // n)) if table.is_sparse else p
     orders = Orders(*np.empty((3, count, n), np.uint16 if n < 2**16 else np.uint32))
     filled, stack = np.zeros(1, np.int64), np.zeros(STACK_SIZE, np.int64)
     slots = Slots(np.full(p, -1), np.full(count, -1), filled, np.empty(n), stack)
@@ -103,60 +105,82 @@ def sort_column(table: Table, orders: Orders, slots: Slots, column: int) -> None
 
 @fused_kernel
 def append_owned(
-    rows: np.ndarray, ranks: np.ndarray, owner: np.ndarray, tag: int, line: Line, length: int
-) -> int:
-    """Append those of `rows` that carry `tag` to a line of this `length`; return its new one."""
+    rows: np.ndarray, first: int, owner: np.ndarray, tag: int, line: Line, length: int
+) -> Any:
+    """Of `rows`, whose positions run from `first`, append those that carry `tag`.
+
+    Takes the length of the line, and returns its new one.
+    """
     end = np.uint64(length)
     for i in range(len(rows)):
         row = rows[i]
-        line.rows[end], line.ranks[end] = row, ranks[i]
+        line.rows[end], line.places[end] = row, first + i
         end += np.uint64(owner[row] == tag)
-    return np.int64(end)  # type: ignore[return-value]
+    return np.int64(end)
 
 
 @fused_kernel
-def order_few(rows: np.ndarray, line: Line) -> None:
-    """Line up at most `FEW` rows, whose positions and ranks are the first two rows of `few`."""
+def _order_by_counting(rows: np.ndarray, line: Line) -> None:
+    """Count, for each row, those that follow it."""
     for start in range(0, len(rows), WIDTH):
-        positions, later = load(line.few, (0, start)), zeros_like(line.few)
+        positions, later = load(line.unsorted, (0, start)), zeros_like(line.unsorted)
         for i in range(len(rows)):
-            later = later + where_at_most(positions, line.few[0, i], 1)
-        store(line.few, (2, start), later)
+            later = later + where_at_most(positions, line.unsorted[0, i], 1)
+        store(line.unsorted, (1, start), later)
     for i in range(len(rows)):
-        at = np.uint64(len(rows) - line.few[2, i])
-        line.rows[at], line.ranks[at] = rows[i], line.few[1, i]
+        at = np.uint64(len(rows) - line.unsorted[1, i])
+        line.rows[at], line.places[at] = rows[i], line.unsorted[0, i]
 
 
 @inner_kernel
-def _order_by_bits(members: np.ndarray, orders: Orders, slot: int, line: Line) -> None:
-    """Set a bit at each row's position, and read them back."""
-    rows, ranks, position = orders.row[slot], orders.rank[slot], orders.position[slot]
-    for i in range(len(members)):
-        at = line.ranks[i] = position[members[i]]
-        prefetch(rows, (at,))
-        prefetch(ranks, (at,))
-    one, end = np.uint64(1), np.uint64(0)
-    for i in range(len(members)):
-        at = np.uint64(line.ranks[i])
-        line.bits[at >> np.uint64(6)] |= one << (at & np.uint64(63))
-    for word in range(len(line.bits)):
-        bits, line.bits[word] = line.bits[word], 0
-        while bits:
-            at = np.uint64(64 * word) + trailing_zeros(bits)
-            line.rows[end], line.ranks[end] = rows[at], ranks[at]
-            bits, end = bits & (bits - one), end + one
+def _order_by_bits(rows: np.ndarray, line: Line) -> None:
+    """Set a bit at each row's position, and count the bits that come before it."""
+    positions, bits, before = line.unsorted[0], line.bits[0], line.bits[1]
+    one, six, low, count = np.uint64(1), np.uint64(6), np.uint64(63), np.uint64(0)
+    for word in range(len(bits)):
+        bits[word] = 0
+    for i in range(len(rows)):
+        bits[positions[i] >> six] |= one << (positions[i] & low)
+    for word in range(len(bits)):
+        before[word], count = count, count + bit_count(bits[word])
+    for i in range(len(rows)):
+        position = positions[i]
+        earlier = bits[position >> six] & ((one << (position & low)) - one)
+        at = before[position >> six] + bit_count(earlier)
+        line.rows[at], line.places[at] = rows[i], position
 
 
 @fused_kernel
-def line_up(node: Node, bag: Bag, orders: Orders, slot: int, line: Line) -> None:
-    """Fill `line` with all the node's rows, by whichever way is quickest for their number."""
-    members = bag.members[node.start : node.start + node.size]
-    if node.size * _LARGE_SHARE > len(bag.owner):
-        append_owned(orders.row[slot], orders.rank[slot], bag.owner, node.tag, line, np.int64(0))
-    elif node.size > FEW:
-        _order_by_bits(members, orders, slot, line)
+def order_by_position(rows: np.ndarray, positions: np.ndarray, line: Line) -> None:
+    """Fill `line` with `rows`, given the position of every row."""
+    for i in range(len(rows)):
+        line.unsorted[0, i] = positions[rows[i]]
+    if len(rows) <= line.few:
+        _order_by_counting(rows, line)
     else:
-        for i in range(len(members)):
-            position = line.few[0, i] = orders.position[slot, members[i]]
-            line.few[1, i] = orders.rank[slot, position]
-        order_few(members, line)
+        _order_by_bits(rows, line)
+
+
+@fused_kernel
+def line_up(
+    rows: np.ndarray, owner: np.ndarray, tag: int, orders: Orders, slot: int, line: Line
+) -> None:
+    """Fill `line` with `rows`, which are all those that carry `tag`."""
+    if len(rows) * _LARGE_SHARE > len(owner):
+        append_owned(orders.row[slot], np.int64(0), owner, tag, line, np.int64(0))
+    else:
+        order_by_position(rows, orders.position[slot], line)
+
+
+@fused_kernel
+def rank_at(line: Line, i: int, ranks: np.ndarray) -> int:
+    """`ranks` has those of the column by position, or is empty if the places are ranks already."""
+    return np.uint32(ranks[line.places[i]]) if len(ranks) else line.places[i]  # type: ignore[return-value]
+
+
+@fused_kernel
+def count_up_to(line: Line, length: int, rank: int) -> int:
+    count = 0
+    for i in range(length):
+        count += line.places[i] <= rank
+    return count

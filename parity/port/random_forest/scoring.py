@@ -6,10 +6,13 @@ import numpy as np
 
 from parity.port.jit import fused_kernel, inner_kernel
 from parity.port.random_forest.bag import Bag
-from parity.port.random_forest.ordering import Line
+from parity.port.random_forest.lanes import either
+from parity.port.random_forest.nodes import Node
+from parity.port.random_forest.ordering import Line, rank_at
 
-_LIGHTEST_SIDE = 1e-5
-_ALMOST = 1 - 1e-12
+NO_SCORE = -1e25
+LIGHTEST_SIDE = 1e-5
+ALMOST = 1 - 1e-12
 
 
 class Contenders(NamedTuple):
@@ -31,30 +34,21 @@ def new_contenders(size: int, classes: int) -> Contenders:
 
 
 @inner_kernel
-def squares_and_sum(totals: np.ndarray) -> tuple[float, float]:
-    squares = weight = 0.0
-    for label in range(len(totals)):
-        squares += totals[label] * totals[label]
-        weight += totals[label]
-    return squares, weight
-
-
-@inner_kernel
-def rounding_slack(totals: np.ndarray, class_weights: np.ndarray) -> float:
+def rounding_slack(node: Node, class_weights: np.ndarray) -> float:
     """Over the weight right of a cut, a bound on what the order of sums can do to its score."""
-    steps, weight = len(totals) + 8.0, 0.0
-    for label in range(len(totals)):
-        steps += totals[label] / class_weights[label]
-        weight += totals[label]
-    return 16 * 1.2e-16 * steps * weight * weight
+    steps = len(node.totals) + 8.0
+    for label in range(len(node.totals)):
+        steps += node.totals[label] / class_weights[label]
+    return 16 * 1.2e-16 * steps * node.weight * node.weight
 
 
 @fused_kernel
 def score_cuts(
     line: Line,
     length: int,
+    ranks: np.ndarray,
     bag: Bag,
-    totals: np.ndarray,
+    node: Node,
     floor: float,
     slack: float,
     out: Contenders,
@@ -64,35 +58,52 @@ def score_cuts(
     The sums are randomForest's running ones, to the last bit when the line holds no lumps or all
     weights are whole. Otherwise `slack` must be that of `rounding_slack`.
     """
-    for label in range(len(totals)):
-        out.left[label], out.right[label] = 0.0, totals[label]
-    right_squares, right_weight = squares_and_sum(totals)
-    left_squares = left_weight = 0.0
-    held = bag.label[line.rows[0]]  # the class whose totals are in `left` and `right`
-    left, right = 0.0, totals[held]
-    count = 0
+    is_pair = len(node.totals) == 2  # two classes' totals stay in registers, and swap places
+    for label in range(0 if is_pair else len(node.totals)):
+        out.left[label], out.right[label] = 0.0, node.totals[label]
+    held, left, right = np.uint32(0), 0.0, node.totals[0]
+    other_left, other_right = 0.0, node.totals[1]
+    left_squares, left_weight, right_squares, right_weight = 0.0, 0.0, node.squares, node.weight
+    count, nearly = 0, floor * ALMOST
     for i in range(length - 1):
-        row = line.rows[i]
-        weight = bag.weight[row]
-        if bag.label[row] != held:
+        weight, label = bag.weight[line.rows[i]], bag.label[line.rows[i]]
+        if is_pair:
+            stays = label == held
+            left, other_left = either(stays, left, other_left), either(stays, other_left, left)
+            right, other_right = (
+                either(stays, right, other_right),
+                either(stays, other_right, right),
+            )
+        else:
             out.left[held], out.right[held] = left, right
-            held = bag.label[row]
-            left, right = out.left[held], out.right[held]
+            left, right = out.left[label], out.right[label]
+        held = label
         left_squares += weight * (2 * left + weight)
         right_squares += weight * (-2 * right + weight)
         left, left_weight = left + weight, left_weight + weight
         right, right_weight = right - weight, right_weight - weight
         undivided = left_squares * right_weight + (right_squares + slack) * left_weight
-        is_near = undivided >= floor * _ALMOST * left_weight * right_weight
-        is_cut = line.ranks[i] < line.ranks[i + 1]
-        if is_near & is_cut and min(left_weight, right_weight) > _LIGHTEST_SIDE:
+        is_near = undivided >= nearly * left_weight * right_weight
+        if is_near & (line.places[i] < line.places[i + 1]):
             score = left_squares / left_weight + right_squares / right_weight
-            error = slack / right_weight
-            if score + error >= floor:
-                out.scores[count], out.errors[count], out.ranks[count] = score, error, line.ranks[i]
+            error, rank = slack / right_weight, rank_at(line, i, ranks)
+            is_cut = (rank < line.places[i + 1]) & (min(left_weight, right_weight) > LIGHTEST_SIDE)
+            if is_cut & (score + error >= floor):
+                out.scores[count], out.errors[count], out.ranks[count] = score, error, rank
                 floor = max(floor, score - error)
-                count += 1
+                count, nearly = count + 1, floor * ALMOST
     return count
+
+
+@inner_kernel
+def score_after(
+    line: Line, left: int, ranks: np.ndarray, bag: Bag, node: Node, out: Contenders
+) -> float:
+    """randomForest's own score of the cut after `left` rows, whose places are overwritten."""
+    for i in range(left):
+        line.places[i] = 0  # so that no other cut is scored
+    score_cuts(line, left + 1, ranks, bag, node, NO_SCORE, 0.0, out)
+    return out.scores[0]
 
 
 @fused_kernel

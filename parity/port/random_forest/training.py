@@ -1,31 +1,39 @@
-"""Prepare the predictors once, and grow forests on them."""
+"""Prepare the predictors once, and grow forests of classes on them."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
+from parity.port.base.matrix import NamedMatrix
 from parity.port.errors import InputError
 from parity.port.random_forest.bag import ATTEMPTS, new_bag
-from parity.port.random_forest.descent import new_descent
-from parity.port.random_forest.forest import Forest
-from parity.port.random_forest.growth import NO_SPLIT, ONE_CLASS, RESTARTS, Growth, grow_trees
-from parity.port.random_forest.histograms import BINS, Histograms, new_histograms
+from parity.port.random_forest.batches import Batches, Grown, Poll, TestSet
+from parity.port.random_forest.descent import Descent, new_descent
+from parity.port.random_forest.growth import (
+    NO_SPLIT,
+    ONE_CLASS,
+    RESTARTS,
+    Growth,
+    grow_trees,
+)
+from parity.port.random_forest.histograms import BINS
 from parity.port.random_forest.lanes import WIDTH
-from parity.port.random_forest.nodes import LEAF, Trees, new_nodes, new_trees
+from parity.port.random_forest.nodes import Trees, new_nodes
 from parity.port.random_forest.nonzeros import sort_nonzeros
-from parity.port.random_forest.options import Options
+from parity.port.random_forest.options import Options, Outcome
 from parity.port.random_forest.ordering import new_line, presort
-from parity.port.random_forest.permutation import count_losses
+from parity.port.random_forest.permutation import permutation_losses
+from parity.port.random_forest.picking import new_pool
+from parity.port.random_forest.predictors import ncat_of
+from parity.port.random_forest.regression.training import RegressionTraining
 from parity.port.random_forest.scoring import new_contenders
 from parity.port.random_forest.screen import Screen, new_screen
 from parity.port.random_forest.search import NONZEROS, PLAIN, SCREENED, Search
+from parity.port.random_forest.subsets import new_subsets
 from parity.port.random_forest.table import Table, table_of, thinned
-from parity.port.random_forest.voting import Ballot, new_ballot
+from parity.port.random_forest.voting import add_votes, count_errors, decide, new_ballot
 
-_BATCH_NODES = 2**19  # room for the trees of one call of the kernel, which cannot be interrupted
 _LIGHTEST_ROW = 1e-3  # shortcuts take any side with a row in it to be heavy enough
 _MOST_SCREENED_CLASSES = 16
 _MOST_SCREENED_ROWS = 2**24  # counts must be exact in single precision
@@ -35,34 +43,18 @@ _FAILURES = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Grown:
-    """A forest and what was gathered while it grew.
-
-    `errors` is by tree, as in `count_errors`, and `gini` is summed over the trees. `losses` holds
-    the sums of the permutation losses and of their squares: by column, for each class and for all.
-    """
-
-    forest: Forest
-    ballot: Ballot
-    errors: np.ndarray
-    gini: np.ndarray
-    losses: np.ndarray
-
-
 class Training:
     """Sorted predictors and room to work, for one thread to grow any number of forests."""
 
-    def __init__(
-        self, x: np.ndarray | sparse.csc_array, y: pd.Categorical, options: Options
-    ) -> None:
-        self.table, self.options = table_of(thinned(x)), options
-        if not _varies(self.table):  # R never ends
+    def __init__(self, table: Table, y: pd.Categorical, options: Options) -> None:
+        if not _varies(table):  # R never ends
             raise InputError("No column of x varies, so there is nothing to split on.")
+        self.table, self.options = table, options
         n, classes = len(y), len(y.categories)
-        lumps = classes * BINS
-        self.orders, self.slots = presort(self.table)
-        self.nonzeros = sort_nonzeros(self.table)
+        lumps, has_factors = classes * (BINS + 1), table.ncat.max() > 1
+        self.orders, self.slots = presort(table)
+        self.nonzeros = sort_nonzeros(table) if table.is_sparse or has_factors else None
+        self.subsets = new_subsets(classes, self.orders.row.dtype) if has_factors else None
         self.bag = new_bag(y.codes, options.class_weights, lumps)
         self.line = new_line(self.orders, lumps)
         self.contenders = new_contenders(n + lumps, classes)
@@ -76,78 +68,101 @@ class Training:
             return PLAIN
         if table.is_sparse:
             return NONZEROS
-        if len(weights) > _MOST_SCREENED_CLASSES or table.height >= _MOST_SCREENED_ROWS:
+        is_large = len(weights) > _MOST_SCREENED_CLASSES or table.height >= _MOST_SCREENED_ROWS
+        if is_large or self.subsets is not None:
             return PLAIN
         # Screening a block of columns for two classes costs about as much as scanning one column.
         return SCREENED if mtry > 3 + table.width / WIDTH * len(weights) / 2 else PLAIN
 
-    def grow(self, mtry: int, state: np.ndarray, *, report: bool = True) -> Grown:
-        """Grow a forest. Without `report`, skip `errors` and `gini`, which take no draws."""
-        options, p, way = self.options, self.table.width, self.way(mtry)
-        classes, search = len(options.cutoff), self._search(mtry, way)
-        growth = Growth(options.sampling, self.nodes, options.nodesize, way, np.zeros(p * report))
-        ballot = new_ballot(self.table.height, options.cutoff)
-        sizes = np.zeros(options.ntree, np.int64)
-        errors = np.zeros((options.ntree * report, 2, classes), np.int64)
-        losses = np.zeros((2, p * options.importance, classes + 1))
-        step = 1 if options.importance else max(1, min(64, _BATCH_NODES // options.most_nodes))
-        room, parts = new_trees(step * options.most_nodes), []
-        for first in range(0, options.ntree, step):
-            batch = sizes[first : first + step], errors[first : first + step]
-            used = grow_trees(search, growth, self.descent, ballot, room, *batch, state)
-            if used < 0:
-                raise InputError(_FAILURES[used])
-            parts.append(Trees(*(array[:used].copy() for array in room)))
+    def grow(
+        self, mtry: int, state: np.ndarray, *, report: bool = True, test: TestSet | None = None
+    ) -> Grown:
+        """Grow a forest. Without `report`, skip what takes no draws: the errors and gains."""
+        options, table, way = self.options, self.table, self.way(mtry)
+        parts = table, self.orders, self.slots, self.bag, self.line, self.contenders
+        search = Search(*parts, new_pool(table.width, mtry))
+        ways = self._screen_for(way), self.nonzeros, self.subsets
+        gini, has_factors = np.zeros(table.width * report), self.subsets is not None
+        growth = Growth(options.sampling, self.nodes, options.nodesize, way, has_factors, gini)
+        own = _Polling(TestSet(table, self.bag.label), self.descent, options, report)
+        tested = test and _Polling(test, new_descent(len(test.truth), options.most_nodes), options)
+        # The test rows draw before the out-of-bag ones, which then cannot vote in the kernel.
+        ballot = own.ballot if test is None else new_ballot(0, options.cutoff)
+        losses = np.zeros((2, table.width * options.importance, len(options.cutoff) + 1))
+        batches = Batches(options, singly=options.importance or test is not None)
+        for numbers, starts in batches:
+            outputs = ballot, batches.room, starts, own.errors[numbers]
+            if failure := grow_trees(search, *ways, growth, self.descent, *outputs, state):
+                raise InputError(_FAILURES[failure])
+            trees = batches.keep(starts)
+            left_out = self.bag.others[: table.height - self.nodes.size[0]]
+            if tested:
+                tested.ask(trees, starts, numbers.start, None, state)
+                own.ask(trees, starts, numbers.start, left_out, state)
             if options.importance:
-                self._add_losses(parts[-1], losses, state)
-        variable, cut, target = map(np.concatenate, zip(*parts, strict=True))
-        starts = np.concatenate([[0], np.cumsum(sizes)])
-        forest = Forest(starts, variable, cut, target, options.cutoff, options.class_weights)
-        return Grown(forest, ballot, errors, growth.gini, losses)
+                self._add_losses(trees, left_out, losses, state)
+        forest = batches.forest(
+            cutoff=options.cutoff, class_weights=options.class_weights, ncat=table.ncat
+        )
+        return Grown(forest, own.poll, tested and tested.poll, gini, losses)
 
     @cached_property
-    def _screen(self) -> tuple[Histograms, Screen]:
+    def _screen(self) -> Screen:
         return self._screen_of(self.table.width)
 
-    def _screen_of(self, columns: int) -> tuple[Histograms, Screen]:
-        classes, nodes = len(self.options.cutoff), self.options.most_nodes
-        return new_histograms(self.orders, columns, classes, nodes), new_screen(
-            self.orders, columns
-        )
+    def _screen_of(self, columns: int) -> Screen:
+        return new_screen(self.orders, columns, len(self.options.cutoff), self.options.most_nodes)
 
-    def _search(self, mtry: int, way: int) -> Search:
-        histograms, screen = self._screen if way == SCREENED else self._screen_of(0)
-        return Search(
-            table=self.table,
-            orders=self.orders,
-            slots=self.slots,
-            nonzeros=self.nonzeros,
-            histograms=histograms,
-            screen=screen,
-            bag=self.bag,
-            line=self.line,
-            contenders=self.contenders,
-            pool=np.arange(self.table.width, dtype=np.uint32),
-            picks=np.zeros(mtry, np.uint32),
-            is_whole=bool(np.all(self.options.class_weights == 1)),
-        )
+    def _screen_for(self, way: int) -> Screen | None:
+        """An empty screen lets every mtry on dense numbers share one compiled kernel."""
+        if self.nonzeros is not None:
+            return None
+        return self._screen if way == SCREENED else self._screen_of(0)
 
-    def _add_losses(self, tree: Trees, losses: np.ndarray, state: np.ndarray) -> None:
-        """Shuffle each column of the tree that was grown last, among the rows that it left out."""
-        rows, label, classes = (
-            np.flatnonzero(self.bag.repeats == 0),
-            self.bag.label,
-            losses.shape[2] - 1,
+    def _add_losses(
+        self, tree: Trees, rows: np.ndarray, losses: np.ndarray, state: np.ndarray
+    ) -> None:
+        """Shuffle each column of the tree that was grown last, among the `rows` it left out."""
+        label, leaf, classes = self.bag.label, self.descent.leaf, len(self.options.cutoff)
+        columns, lost = permutation_losses(
+            self.table, tree, tree.target, rows, leaf, label, classes, state
         )
-        splits = np.argsort(tree.variable, kind="stable")[np.sum(tree.variable == LEAF) :]
-        columns = np.unique(tree.variable[splits])
-        lost = np.zeros((len(columns), classes + 1), np.int64)
-        count_losses(self.table, tree, splits, rows, self.descent.leaf, label, lost, state)
-        lost[:, -1] = lost.sum(axis=1)
         concerned = np.append(np.bincount(label[rows], minlength=classes), len(rows))
-        shares = lost / np.maximum(concerned, 1)
-        losses[0, columns] += shares
-        losses[1, columns] += shares * shares
+        shares = np.column_stack([lost, lost.sum(axis=1)]) / np.maximum(concerned, 1)
+        losses[:, columns] += shares, shares * shares
+
+
+class _Polling:
+    """The votes on some rows, and the errors after each tree if there is to be a `report`."""
+
+    def __init__(
+        self, rows: TestSet, descent: Descent, options: Options, report: bool = True
+    ) -> None:
+        self.rows, self.descent = rows, descent
+        self.ballot = new_ballot(rows.table.height, options.cutoff)
+        self.errors = np.zeros((options.ntree * report, 2, len(options.cutoff)), np.int64)
+        self.poll = Poll(self.ballot, self.errors)
+
+    def ask(
+        self,
+        tree: Trees,
+        starts: np.ndarray,
+        number: int,
+        some: np.ndarray | None,
+        state: np.ndarray,
+    ) -> None:
+        """Have tree `number` vote on `some` of the rows, or on all."""
+        rows = np.arange(self.rows.table.height, dtype=np.uint32) if some is None else some
+        add_votes(self.rows.table, tree, starts, rows, self.descent, self.ballot, 0)
+        decide(self.ballot, state)
+        count_errors(self.ballot, self.rows.truth, self.errors[number])
+
+
+def training_on(x: NamedMatrix, y: Outcome, options: Options) -> Training | RegressionTraining:
+    """The training that suits `y`."""
+    table = table_of(thinned(x.values), ncat_of(x))
+    kind = Training if isinstance(y, pd.Categorical) else RegressionTraining
+    return kind(table, y, options)
 
 
 def _varies(table: Table) -> bool:

@@ -1,5 +1,7 @@
 """What the twins' properties cannot reach: large and real data, printouts and the hidden stream."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -22,7 +24,8 @@ def fit_both(r, x, y, **options):
     dense = x.toarray() if sparse.issparse(x) else x
     expected = r.call(Call("randomForest::randomForest", dense, y, **options))
     stream = RandomStream(5)
-    fit = random_forest(x, y, random_state=stream, **options)
+    keywords = {name.replace(".", "_"): value for name, value in options.items()}
+    fit = random_forest(x, y, random_state=stream, **keywords)
     outcome = compare(expected, fit)
     assert outcome.verdict == Verdict.IDENTICAL, str(outcome)
     assert np.array_equal(r.eval(".Random.seed").array, stream.random_seed)
@@ -69,7 +72,7 @@ def test_equal_values_are_left_in_the_order_of_quicksort(r):
     for size in (1, 2, 3, 11, 12, 13, 100, 5000):
         x = generator.integers(0, [1, 2, 5, 50], (size, 4)).astype(float)
         code = "apply(x, 2, function(v) sort.int(v, method = 'quick', index.return = TRUE)$ix)"
-        assert (presort(table_of(x))[0].row.ravel() + 1).tolist() == r.eval(
+        assert (presort(table_of(x, np.ones(4, np.uint8)))[0].row.ravel() + 1).tolist() == r.eval(
             code, x=x
         ).array.tolist()
 
@@ -117,6 +120,58 @@ def test_printout(r, make_data, classes, options):
     assert str(fit).split("\n") == list(lines[3:])  # all but the call
 
 
+@pytest.mark.parametrize("is_regression", [False, True])
+@pytest.mark.parametrize("given", [(), ("xtest",), ("xtest", "ytest")])
+def test_printout_with_test_rows(r, make_data, is_regression, given):
+    x, y = make_data(90, 4)
+    y = x[:, 1] * 1000 + y.codes if is_regression else y
+    test = {name: {"xtest": x[:30], "ytest": y[:30]}[name] for name in given}
+    expected, fit, _ = fit_both(r, x[30:], y[30:], ntree=9, **test)
+    lines = r.eval("fit$call <- NULL; capture.output(print(fit))", fit=expected).data
+    assert str(fit).split("\n") == list(lines[3:])
+
+
+def test_regression_on_spam_counts_and_their_svd(r, spam):
+    counts, y = spam
+    lengths = counts.sum(axis=1)
+    fit_both(r, counts[:500], lengths[:500], ntree=2, importance=True)
+    vectors = irlba(counts.T, 20, random_state=1).v
+    for numbers in (
+        np.log1p(lengths),
+        y.codes + np.arange(len(y)) % 400 // 397 * np.arange(len(y)),
+    ):
+        fit_both(r, vectors, numbers, ntree=3)
+
+
+def test_a_leaf_with_no_rows_and_no_class(r):
+    """Shares that are equal on paper can differ by one bit, and have no number between them."""
+    generator = np.random.default_rng(3)
+    x = pd.DataFrame({name: factor(generator.integers(0, 12, 2100)) for name in "fg"})
+    y, weights = factor(generator.integers(0, 2, 2100)), np.array([0.3, 0.7])
+    options = {"xtest": x[300:], "ytest": y[300:], "importance": True, "keep.forest": True}
+    expected, fit, stream = fit_both(r, x[:300], y[:300], ntree=100, classwt=weights, **options)
+    assert fit.forest.target.min() == -1
+    votes = r.eval("predict(fit, x, 'vote', norm.votes = FALSE)", fit=expected, x=x)
+    assert len(set(votes.array.reshape(2, -1).sum(axis=0))) > 1
+    ours = rebuild(expected).predict(x, "vote", False, random_state=stream)
+    assert np.array_equal(votes.array.reshape(2, -1).T, ours)
+
+
+@pytest.mark.parametrize("is_regression", [False, True])
+def test_a_changed_level_or_test_row_is_noticed(r, make_data, is_regression):
+    x, y = make_data(100, 3)
+    table = pd.DataFrame(x).add_prefix("x").assign(kind=factor(np.arange(100) % 3))
+    options = {"xtest": table[:5], "ntree": 3, "keep.forest": True}
+    expected, fit, _ = fit_both(r, table, x[:, 1] if is_regression else y, **options)
+    assert compare(expected, rebuild(expected)).verdict == Verdict.IDENTICAL
+    for changed in (
+        replace(fit, factors={3: pd.CategoricalDtype(["2", "1", "0"])}),
+        replace(fit, test=replace(fit.test, predicted=fit.test.predicted[:4])),
+        replace(fit, test=None),
+    ):
+        assert compare(expected, changed).verdict == Verdict.DIFFERENT
+
+
 def test_a_fit_from_r_is_rebuilt_whole(r, make_data):
     x, y = make_data(100, 4, 3)
     table = pd.DataFrame(x, [f"text{i}" for i in range(100)], list("abcd"))
@@ -137,9 +192,8 @@ def test_a_changed_tree_is_noticed(r, make_data, field):
     [
         "randomForest::randomForest(x, y, ntree = 2, proximity = TRUE)",
         "randomForest::randomForest(x, y, ntree = 2, keep.inbag = TRUE)",
-        "randomForest::randomForest(x, y, x, ntree = 2)",
-        "randomForest::randomForest(x, x[, 2], ntree = 2)",
-        "randomForest::randomForest(data.frame(x, y), y, ntree = 2)",
+        "randomForest::randomForest(x, x[, 2], ntree = 2, corr.bias = TRUE)",
+        "randomForest::randomForest(x, ntree = 2)",
     ],
 )
 def test_what_the_port_lacks_is_not_compared(r, make_data, code):

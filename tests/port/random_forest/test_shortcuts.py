@@ -1,14 +1,18 @@
 """Every way of searching must give the bits of the plain one, which scans each column in full."""
 
+from dataclasses import replace
+
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
 from parity.harness.compare.views.random_forest import VIEWS
-from parity.port.base import RandomStream
-from parity.port.base.matrix import NamedMatrix
-from parity.port.random_forest import histograms, ordering, random_forest, table, training
-from parity.port.random_forest.resampling import holdout_classes
+from parity.port.base import RandomStream, factor
+from parity.port.base.matrix import NamedMatrix, as_predictors
+from parity.port.random_forest import batches, histograms, ordering, random_forest, table
+from parity.port.random_forest.regression import training as regression
+from parity.port.random_forest.resampling import holdout
 from parity.port.random_forest.search import NONZEROS, PLAIN, SCREENED
 from parity.port.random_forest.training import Training
 
@@ -16,10 +20,18 @@ from parity.port.random_forest.training import Training
 def everything(x, y, **options):
     stream = RandomStream(3)
     fit = random_forest(x, y, random_state=stream, **{"ntree": 6} | options)
-    fields = VIEWS[0].python_fields(fit) | {"prob": fit.predict(x, "prob", random_state=stream)}
+    fields = VIEWS[0].python_fields(fit) | {
+        "new": fit.predict(x, "prob" if fit.classes else "response", random_state=stream)
+    }
+    del fields["forest"]["xlevels"]
     arrays = [*fields.pop("forest").values(), stream.random_seed, stream.hidden_state()]
-    arrays += [fields[name] for name in ("votes", "err.rate", "importance", "prob")]
-    return [np.asarray(array).tobytes() for array in arrays]
+    arrays += [fields[name] for name in ("votes", "err.rate", "mse", "importance", "new")]
+    return [np.asarray(array).tobytes() for array in arrays if array is not None]
+
+
+def dense(x):
+    matrix = as_predictors(x)
+    return replace(matrix, values=matrix.values.toarray()) if sparse.issparse(matrix.values) else x
 
 
 def assert_same_as_plain(monkeypatch, way, x, y, **options):
@@ -29,7 +41,7 @@ def assert_same_as_plain(monkeypatch, way, x, y, **options):
     assert chosen == [way]
     monkeypatch.setattr(Training, "way", lambda *_: PLAIN)
     monkeypatch.setattr(table, "_SPARSE_BELOW", 0)
-    assert quick == everything(x.toarray() if sparse.issparse(x) else x, y, **options)
+    assert quick == everything(dense(x), y, **options)
 
 
 def class_weights(y, kind):
@@ -58,6 +70,31 @@ def test_sparse_with_negative_values_equals_dense(monkeypatch, make_data, classe
     assert_same_as_plain(monkeypatch, NONZEROS, sparse.csr_array(x), y, **options)
 
 
+def with_factors(x):
+    levels = {"few": np.arange(len(x)) % 5, "many": np.arange(len(x)) // 3 % 14}
+    table = pd.DataFrame(x).add_prefix("x").assign(**{k: factor(v) for k, v in levels.items()})
+    matrix = as_predictors(table)
+    return replace(matrix, values=sparse.csc_array(matrix.values))
+
+
+@weightings
+def test_sparse_with_factors_equals_dense(monkeypatch, make_data, weights):
+    x, y = make_data(512, 30, 3, filled=0.04)
+    options = {"classwt": class_weights(y, weights), "importance": True}
+    assert_same_as_plain(monkeypatch, NONZEROS, with_factors(x), y, **options)
+
+
+@pytest.mark.parametrize("noise", [1, 0], ids=["distinct", "tied"])
+@pytest.mark.parametrize("form", [np.asarray, sparse.csc_array, with_factors])
+def test_rough_lines_change_no_regression(monkeypatch, make_data, form, noise):
+    x, y = make_data(1000, 30, 7, filled=1 if form is np.asarray else 0.06)
+    numbers = y.codes / 10 + noise * np.random.default_rng(0).normal(size=len(y))
+    quick = everything(form(x), numbers, importance=True)
+    monkeypatch.setattr(regression, "IS_ROUGH", False)
+    monkeypatch.setattr(table, "_SPARSE_BELOW", 0)
+    assert quick == everything(dense(form(x)), numbers, importance=True)
+
+
 def test_stored_zeros_are_zeros(monkeypatch, make_data):
     x, y = make_data(200, 8, filled=0.3)
     stored = sparse.csc_array(x)
@@ -79,7 +116,7 @@ def test_sorting_sparse_columns_again_changes_nothing(monkeypatch, make_data):
 def test_size_of_batches_changes_nothing(monkeypatch, make_data):
     x, y = make_data(100, 5)
     together = everything(x, y, ntree=70)
-    monkeypatch.setattr(training, "_BATCH_NODES", 1)
+    monkeypatch.setattr(batches, "_BATCH_NODES", 1)
     assert everything(x, y, ntree=70) == together
 
 
@@ -89,11 +126,12 @@ def test_holdout_classes_are_those_of_whole_fits(make_data, form, options):
     x, y = make_data(400, 12, 3, filled=0.5)
     train, test = np.random.default_rng(0).integers(0, 300, 300), np.arange(300, 400)
     mtrys, streams = [1, 6, 12], [RandomStream(seed) for seed in range(3)]
-    codes = holdout_classes(
+    codes, shares = holdout(
         NamedMatrix(form(x)), y, train, test, mtrys, streams, ntree=4, **options
     )
     for seed, mtry in enumerate(mtrys):
         stream = RandomStream(seed)
         fit = random_forest(x[train], y[train], ntree=4, mtry=mtry, random_state=stream, **options)
         assert codes[seed].tolist() == fit.predict(x[test], random_state=stream).codes.tolist()
+        assert np.array_equal(shares[seed], fit.predict(x[test], "prob", random_state=stream))
         assert np.array_equal(streams[seed].random_seed, stream.random_seed)
