@@ -65,7 +65,8 @@ def _entries(value: RObject) -> Any:
             keys.setdefault(name, []).append(_entries(item))
         else:
             values.append(_strings(item))
-    return [keys, *values] if values else keys
+    entries = {key: given[0] if len(given) == 1 else given for key, given in keys.items()}
+    return [entries, *values] if values else entries
 
 
 def _twin(

@@ -96,11 +96,8 @@ class Coded:
 
     def ranges(self, starts: np.ndarray, stops: np.ndarray) -> "Coded":
         """A list for each range of positions among all the tokens."""
-        lengths = stops - starts
-        offsets = offsets_of(lengths)
-        sources = np.repeat(starts - offsets[:-1], lengths)
-        sources += np.arange(len(sources))
-        return Coded(self.strings, self.codes.take(sources), offsets)
+        codes = self.codes.take(positions_within(starts, stops))
+        return Coded(self.strings, codes, offsets_of(stops - starts))
 
     def joined(self, lists: np.ndarray, offsets: np.ndarray) -> "Coded":
         """New list i joins those at the positions ``lists[offsets[i]:offsets[i + 1]]``."""
@@ -127,6 +124,14 @@ def offsets_of(lengths: np.ndarray) -> np.ndarray:
     offsets = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=offsets[1:])
     return offsets
+
+
+def positions_within(starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
+    """All the positions of one range after another."""
+    lengths = stops - starts
+    positions = np.repeat(stops - np.cumsum(lengths), lengths)
+    positions += np.arange(len(positions))
+    return positions
 
 
 def take(strings: Sequence[str], positions: np.ndarray) -> list[str]:

@@ -100,10 +100,10 @@ def phrase(x: str | Iterable[str] | Dictionary, separator: str = " ") -> list[li
 
     A dictionary's values are split where its own separator was.
     """
-    if len(as_r_string(separator, "separator")) != 1:
-        raise InputError(f"separator must be one character, not {separator!r}.")
     if isinstance(x, Dictionary):
         return [value.split(" ") for values in x.flattened().values() for value in values]
+    if len(as_r_string(separator, "separator")) != 1:
+        raise InputError(f"separator must be one character, not {separator!r}.")
     return [string.split(separator) for string in change_each(as_strings(x, "x"), str)]
 
 

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from parity.port.errors import UnsupportedError
 from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import as_r_string, refuse_given, require_kind, require_one_of
-from parity.port.quanteda.coded import Coded, lengths_of
+from parity.port.quanteda.coded import Coded, lengths_of, positions_within
 from parity.port.quanteda.containers import Tokens
 from parity.port.quanteda.dictionaries import Dictionary, require_dictionary
 from parity.port.quanteda.patterns import value_sequences
@@ -49,7 +50,7 @@ def tokens_lookup(
     codes = np.repeat(np.arange(1, len(by_key) + 1), lengths_of(by_key))
     found = find_sequences(x, sequences, valuetype, case_insensitive)
     found = _counted(replace(found, numbers=codes[found.numbers]), nested_scope == "dictionary")
-    found = found[np.lexsort((found.numbers, found.starts))]
+    found = found.sorted_by(found.starts, found.numbers)
     matched = covered(found.starts, found.stops, len(x.coded.codes))
 
     capitals = not exclusive if capkeys is None else capkeys
@@ -83,12 +84,23 @@ def _counted(found: Matches, across_keys: bool) -> Matches:
     """The matches that count. Their numbers are those of their keys."""
     found = found.longest_first()
     found = found[found.opens_span() | (np.diff(found.numbers, prepend=0) != 0)]
-    is_long = found.stops - found.starts > 1
-    size = int(found.stops.max(initial=0))
-    contested = covered(found.starts[is_long], found.stops[is_long], size)[found.starts]
+    contested = _contested(found, across_keys)
     counts = np.ones(len(contested), bool)
     counts[contested] = _winners(found[contested], across_keys)
     return found[counts]
+
+
+def _contested(found: Matches, across_keys: bool) -> np.ndarray:
+    """Which matches may share a token with a rival. The others count, and hide none."""
+    lengths = found.stops - found.starts
+    long = found[lengths > 1]
+    near = covered(long.starts, long.stops, int(found.stops.max(initial=0)))[found.starts]
+    owners = np.repeat(np.flatnonzero(near), lengths[near])
+    claims = positions_within(found.starts[near], found.stops[near])
+    if not across_keys:
+        claims = claims * (found.numbers.max(initial=0) + 1) + found.numbers[owners]
+    shared = pd.Index(claims).duplicated(keep=False)
+    return np.bincount(owners[shared], minlength=len(lengths)) > 0
 
 
 def _winners(found: Matches, across_keys: bool) -> list[bool]:

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from parity.port.quanteda.arguments import as_integers, as_r_string, refuse_given, require_kind
-from parity.port.quanteda.coded import PAD, Coded, lengths_of, offsets_of
+from parity.port.quanteda.coded import PAD, Coded, lengths_of, offsets_of, positions_within
 from parity.port.quanteda.containers import Tokens
 from parity.port.quanteda.limits import GROWTH, require_few_characters, require_few_tokens
 
@@ -33,13 +34,13 @@ def tokens_ngrams(
     sizes, skips = as_integers(n, "n", 1), as_integers(skip, "skip", 0)
     glue = x.concatenator if concatenator is None else as_r_string(concatenator, "concatenator")
     if sizes == [1] and skips == [0]:
-        return x
+        return x.recoded(x.coded.compacted()) if x.keyed else x
     _require_modest_growth(x.coded, sizes, skips)
     strings, by_size = _grow(x.coded, set(sizes), skips, glue)
-    offsets = offsets_of(sum(by_size[size][1] for size in sizes))
+    offsets = offsets_of(reduce(np.add, (by_size[size][1] for size in sizes)))
     codes, filled = np.empty(offsets[-1], np.int32), offsets[:-1].copy()
     for grams, counts in map(by_size.__getitem__, sizes):
-        codes[np.repeat(filled - offsets_of(counts)[:-1], counts) + np.arange(len(grams))] = grams
+        codes[positions_within(filled, filled + counts)] = grams
         filled += counts
     coded = Coded(strings, _first_equal(strings).take(codes), offsets).compacted()
     return replace(x, coded=coded, concatenator=glue, ngram=tuple(sizes), blank_type=False)

@@ -37,18 +37,6 @@ def value_sequences(values: Iterable[str], concatenator: str) -> list[list[str]]
     return sequences + [[concatenator.join(words)] for words in sequences if len(words) > 1]
 
 
-def match_features(
-    features: Sequence[str],
-    pattern: Patterns,
-    valuetype: str,
-    case_insensitive: bool,
-    concatenator: str,
-) -> np.ndarray:
-    """Which features match. A phrase of several words matches none."""
-    single = [words[0] for words in as_sequences(pattern, concatenator) if len(words) == 1]
-    return match_types(features, single, valuetype, case_insensitive)
-
-
 def match_types(
     strings: Sequence[str], patterns: Sequence[str], valuetype: str, case_insensitive: bool
 ) -> np.ndarray:

@@ -97,7 +97,7 @@ def _sequences_replaced(
     x: Tokens, old: list[list[str]], new: list[list[str]], valuetype: str, ignore_case: bool
 ) -> Coded:
     found = find_sequences(x, old, valuetype, ignore_case)
-    found = found[np.lexsort((found.numbers, -found.stops, found.starts))]
+    found = found.sorted_by(found.starts, found.starts - found.stops, found.numbers)
     found = found[found.opens_span()]
     put = Coded.of(new).taken(found.numbers)
     anchors = np.repeat(found.starts, np.diff(put.offsets))

@@ -1,10 +1,12 @@
 """Finding sequences of patterns in tokens."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
+import pandas as pd
 
 from parity.port.quanteda.coded import Coded, lengths_of, offsets_of
 from parity.port.quanteda.containers import Tokens
@@ -25,7 +27,15 @@ class Matches:
 
     def longest_first(self) -> "Matches":
         """In the order in which R considers them: by length, then position, then number."""
-        return self[np.lexsort((self.numbers, self.starts, self.starts - self.stops))]
+        return self.sorted_by(self.starts - self.stops, self.starts, self.numbers)
+
+    def sorted_by(self, *keys: np.ndarray) -> "Matches":
+        """Matches come in long ordered runs, which a single key keeps and `lexsort` would not."""
+        keys = tuple(key - key.min(initial=0) for key in keys)
+        sizes = [int(key.max(initial=0)) + 1 for key in keys]
+        if math.prod(sizes) >= 2**63:
+            return self[np.lexsort(keys[::-1])]
+        return self[np.argsort(np.ravel_multi_index(keys, sizes), kind="stable")]
 
     def opens_span(self) -> np.ndarray:
         """Which are of other tokens than the match before."""
@@ -86,15 +96,13 @@ class _Prefixes:
                 node = child_of.setdefault(edge, len(child_of) + 1)
             last_nodes.append([node])
         edges = np.fromiter(child_of, np.int64)
-        self._edges, self._children = np.sort(edges), np.argsort(edges) + 1
+        self._edges = pd.Index(edges)
         self.has_children = np.bincount(edges // self._width, minlength=len(edges) + 1) > 0
         self.ending_at = _inverted(last_nodes, len(edges) + 1)
 
     def children(self, nodes: np.ndarray, elements: np.ndarray) -> np.ndarray:
         """Where each element leads from its node, or 0."""
-        wanted = nodes * self._width + elements
-        at = np.searchsorted(self._edges[:-1], wanted)
-        return np.where(self._edges[at] == wanted, self._children[at], 0)
+        return self._edges.get_indexer(nodes * self._width + elements) + 1
 
 
 def covered(starts: np.ndarray, stops: np.ndarray, size: int) -> np.ndarray:

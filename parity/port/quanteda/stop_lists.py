@@ -4,7 +4,7 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
-from parity.port.errors import require_choice
+from parity.port.errors import InputError, require_choice
 
 NAMES = {
     "danish": "da",
@@ -25,16 +25,19 @@ NAMES = {
 """The names that stand for a language's code. R finds its Irish list only as "ir"."""
 
 
-def stopwords(language: str = "en", source: str = "snowball") -> list[str]:
-    """Snowball's stop words in one of 15 languages, or the English list of source "smart".
+def stopwords(language: str = "en", source: str | None = None) -> list[str]:
+    """Stop words from source "snowball", the default, in 15 languages, or "smart" in English.
 
-    `language` is a code such as "de", a name such as "german", or "SMART" for that source.
+    `language` is a code such as "de", a name such as "german", or "SMART" alone for that source.
     Apostrophes are ASCII ones.
     """
-    require_choice("source", source, _lists())
     name = str(language).lower()
-    if name == "smart" and source == "snowball":
+    if name == "smart":
+        if source is not None:
+            raise InputError(f"{language!r} is no language; use stopwords(source='smart').")
         language, source = "en", "smart"
+    source = "snowball" if source is None else source
+    require_choice("source", source, _lists())
     code = NAMES.get(name, language)
     require_choice("language", code, _lists()[source])
     return _lists()[source][code].split()

@@ -25,6 +25,7 @@ CACHE_FROM = 500_000
 _WARM_CACHE_FROM = 10_000  # for a call in a process that has met `CACHE_FROM` characters in all
 _characters_seen = 0
 
+_Split = Callable[[Sequence[str]], Coded]
 _WORD4, _WORD3 = ("word", "word4"), ("word3", "word2")
 _OTHERS = {
     "character": splitters.split_characters,
@@ -61,10 +62,9 @@ def tokens(
     unless `split_tags`. "character" gives what a reader sees as single characters, "fastestword"
     cuts at spaces only, and "fasterword" at any white space or control character.
 
-    `split_elisions` parts French prefixes such as ``l'`` from their words,
-    `normalize` makes curly quotes and long dashes ASCII, and `padding` leaves "" in place of
-    removed punctuation, symbols, numbers and URLs. On `Tokens`, `concatenator` takes the place of
-    their own wherever it occurs.
+    `split_elisions` parts French prefixes such as ``l'`` from their words, `normalize` makes curly
+    quotes and long dashes ASCII, and `padding` leaves "" in place of removed punctuation, symbols,
+    numbers and URLs. On `Tokens`, `concatenator` takes the place of their own wherever it occurs.
     """
     require_choice("what", what, (*_WORD4, *_WORD3, *_OTHERS))
     concatenator = as_r_string(concatenator, "concatenator")
@@ -86,14 +86,7 @@ def tokens(
         result = _with_concatenator(_cleaned(replace(x, coded=coded), removal), concatenator)
     else:
         names, texts = named_texts(x)
-        if what in _WORD3:
-            stand_ins = StandIns(split_hyphens=split_hyphens, split_tags=split_tags)
-            texts = stand_ins.hide_spans(texts)
-            split: Callable[[Sequence[str]], Coded] = partial(splitters.split_word3, stand_ins)
-        elif what in _WORD4:
-            split = partial(splitters.split_word4, split_hyphens, split_tags, split_elisions)
-        else:
-            split = _OTHERS[what]
+        texts, split = _splitter(what, texts, split_hyphens, split_tags, split_elisions)
         result = replace(_from_texts(names, texts, what, split, removal), concatenator=concatenator)
         if isinstance(x, Corpus):
             result = replace(result, **x.documents_and_variables)
@@ -122,12 +115,20 @@ def types(x: Tokens) -> list[str]:
     return x.types
 
 
+def _splitter(
+    what: str, texts: list[str], split_hyphens: bool, split_tags: bool, split_elisions: bool
+) -> tuple[list[str], _Split]:
+    """The texts as the tokenizer needs them, and the tokenizer."""
+    if what in _WORD3:
+        stand_ins = StandIns(split_hyphens=split_hyphens, split_tags=split_tags)
+        return stand_ins.hide_spans(texts), partial(splitters.split_word3, stand_ins)
+    if what in _WORD4:
+        return texts, partial(splitters.split_word4, split_hyphens, split_tags, split_elisions)
+    return texts, _OTHERS[what]
+
+
 def _from_texts(
-    names: list[str],
-    texts: list[str],
-    what: str,
-    split: Callable[[Sequence[str]], Coded],
-    removal: Removal,
+    names: list[str], texts: list[str], what: str, split: _Split, removal: Removal
 ) -> Tokens:
     global _characters_seen
     lengths = lengths_of(texts)
@@ -156,7 +157,7 @@ def _with_concatenator(x: Tokens, concatenator: str) -> Tokens:
 
 
 def _split_by_chunks(
-    cache: ChunkCache, split: Callable[[Sequence[str]], Coded], removal: Removal, whole_words: bool
+    cache: ChunkCache, split: _Split, removal: Removal, whole_words: bool
 ) -> Coded:
     """The same tokens, from splitting only the distinct chunks that are not plain words."""
     chunks = cache.chunks()

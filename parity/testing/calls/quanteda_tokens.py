@@ -58,8 +58,14 @@ def some_texts() -> st.SearchStrategy[Any]:
     return st.lists(text | st.none(), min_size=1) | st.lists(text) | named.map(pd.Series)
 
 
+@st.composite
+def _corpora(draw: st.DrawFn) -> Call:
+    texts = draw(st.lists(splintered_texts() | repetitive_texts(), min_size=1, max_size=4))
+    return Call("quanteda::corpus", texts, docvars=pd.DataFrame({"size": list(map(len, texts))}))
+
+
 def some_tokens() -> Calls:
-    texts = some_texts() | st.lists(repetitive_texts(), min_size=2)
+    texts = some_texts() | st.lists(repetitive_texts(), min_size=2) | _corpora()
     padded = st.builds(
         Call, st.just("quanteda::tokens"), texts, remove_punct=st.just(True), padding=_flag
     )
@@ -100,7 +106,7 @@ def _phrases() -> st.SearchStrategy[str]:
     return st.lists(st.sampled_from(_FEW_PATTERNS), min_size=1, max_size=4).map(" ".join)
 
 
-def _list_of(items: st.SearchStrategy[Any], **sizes: int) -> Calls:
+def _list_of(items: st.SearchStrategy[Any], **sizes: Any) -> Calls:
     return st.lists(items, **sizes).map(lambda values: Call("base::list", *values))
 
 
@@ -163,17 +169,18 @@ def tokens_calls() -> Calls:
     shared = {**dict.fromkeys(switches, _flag), "concatenator": concatenators}
     newer, older = st.sampled_from(["word", "word4"]), st.sampled_from(["word3", "word2"])
     others = st.sampled_from(["character", "fastestword", "fasterword"])
+    texts = some_texts() | _corpora()
     return st.one_of(
         calls(
             "quanteda::tokens",
-            some_texts(),
+            texts,
             what=newer,
             split_tags=_flag,
             split_elisions=_flag,
             **shared,
         ),
-        calls("quanteda::tokens", some_texts(), older, split_tags=_flag, **shared),
-        calls("quanteda::tokens", some_texts(), others, split_tags=_flag, **shared),
+        calls("quanteda::tokens", texts, older, split_tags=_flag, **shared),
+        calls("quanteda::tokens", texts, others, split_tags=_flag, **shared),
         calls("quanteda::tokens", _any_tokens(), **shared),
     )
 
@@ -221,7 +228,7 @@ def tokens_replace_calls(draw: st.DrawFn) -> Call:
     words = st.sampled_from([*WORDS, "", "e\u0301"])
 
     def column(one: st.SearchStrategy[str], several: st.SearchStrategy[Any]) -> Any:
-        sizes = {"min_size": size, "max_size": size}
+        sizes: dict[str, Any] = {"min_size": size, "max_size": size}
         return st.lists(one, **sizes) | _list_of(several, **sizes)
 
     old = column(words | st.sampled_from(_FEW_PATTERNS), _phrases().map(str.split))

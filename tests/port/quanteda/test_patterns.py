@@ -12,6 +12,8 @@ from parity.testing.twins import assert_twins_agree
 
 WORDS = q.tokens(["a a b", "b c"])
 KEYS = q.dictionary({"k": "a", "K": "b"})
+R_WORDS = Call("quanteda::tokens", "a")
+R_KEYS = Call("quanteda::dictionary", {"unused": "z", "k": "a"})
 
 
 def runs(draw, pieces, longest, count):
@@ -60,6 +62,8 @@ def test_a_dfm_of_keys_keeps_them_all_and_apart(r):
         Call("quanteda::tokens_keep", Call("quanteda::tokens", ""), "(", valuetype="regex"),
         Call("quanteda::dictionary", {"k": ["e\u0301", " \ufeffa"]}, tolower=False),
         Call("quanteda::phrase", Call("quanteda::dictionary", {"k": "a b.c"}), separator="."),
+        Call("quanteda::phrase", R_KEYS, separator="ab"),
+        Call("quanteda::tokens_ngrams", Call("quanteda::tokens_lookup", R_WORDS, R_KEYS), n=1),
     ],
     ids=repr,
 )
@@ -97,6 +101,7 @@ def nested_without_end():
         (InputError, "value", lambda: q.dictionary({"k": [1]})),
         (InputError, "nested", lambda: q.dictionary(nested_without_end())),
         (InputError, "klingon", lambda: q.tokens_wordstem(WORDS, "klingon")),
+        (InputError, "SMART", lambda: q.stopwords("SMART", "snowball")),
         (InputError, "NUL", lambda: q.as_tokens([["a\0"]])),
         (InputError, "list of strings", lambda: q.as_tokens(["a b"])),
         (UnsupportedError, "as_tokens", lambda: q.tokens([["a", "b"]])),

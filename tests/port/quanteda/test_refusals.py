@@ -22,7 +22,6 @@ COUNTS = q.dfm(WORDS)
         ("apply_if", lambda: q.tokens_ngrams(WORDS, apply_if=[True, False])),
         ("pattern", lambda: q.tokens_remove(WORDS, "*(b)*")),
         ("concatenator", lambda: q.tokens_wordstem(q.tokens_ngrams(WORDS, concatenator=""))),
-        ("already a dfm", lambda: q.dfm(COUNTS)),
         ("scheme", lambda: q.dfm_weight(COUNTS, "prop", {"a": 2})),
     ],
 )

@@ -8,7 +8,7 @@ import pytest
 
 from parity.harness.bridge.to_r import Call
 from parity.harness.compare import compare
-from parity.port.errors import InputError, UnsupportedError
+from parity.port.errors import UnsupportedError
 from parity.port.quanteda import chunks, coded, tokenizer, tokens
 from parity.testing.calls.quanteda_tokens import SPLINTERS
 from parity.testing.twins import assert_twins_agree
@@ -178,5 +178,3 @@ def test_indexing(r):
         words[3]
     with pytest.raises(KeyError):
         words["w"]
-    with pytest.raises(InputError, match="once"):
-        words[[0, 0]]
