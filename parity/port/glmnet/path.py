@@ -153,7 +153,7 @@ def _goal(
 
 
 def _is_enough(explained: list[float], saturated: bool, options: Options) -> bool:
-    """Whether to stop early: nearly all the deviance is explained, or the last step added little."""
+    """Whether to stop early: nearly all the deviance is explained, or the last step won little."""
     control = options.control
     if options.lambdas is not None or len(explained) < int(control["mnlam"]):
         return False
