@@ -7,8 +7,6 @@ and R's order of calls, so that both sides take the same random numbers. What R 
 sparse here.
 """
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -25,6 +23,7 @@ from parity.port.caret import (
     var_imp,
 )
 from parity.port.irlba import irlba
+from parity.port.lsa import mean_similarity
 from parity.port.quanteda import (
     Dfm,
     Tokens,
@@ -203,18 +202,6 @@ print(test_confusion)
 
 # Forest with cosine similarity
 # One more feature: how like the training spam (or the rarest class) a document is, on average.
-def directions(vectors: np.ndarray) -> np.ndarray:
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return vectors / np.where(lengths > 1e-10, lengths, np.inf)  # no terms, no direction
-
-
-def mean_similarity(vectors: np.ndarray, targets: np.ndarray, is_target: Any = False) -> np.ndarray:
-    """A document that is itself among the `targets` is left out of its own mean."""
-    unit = directions(vectors)
-    total = unit @ directions(targets).sum(axis=0)
-    return (total - is_target * (unit**2).sum(axis=1)) / (len(targets) - is_target)
-
-
 def accuracy_and_f1(confusion: ConfusionMatrix) -> dict[str, float]:
     table = confusion.table
     f1 = 2 * table.loc[rarest, rarest] / (table.loc[rarest].sum() + table[rarest].sum())
