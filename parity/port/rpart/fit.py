@@ -1,6 +1,5 @@
 """A fitted tree: its predictions, its variables' importance, and pruning."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Real
@@ -9,8 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from parity.port.base.extended import extended_sum
-from parity.port.base.factor import collate
 from parity.port.base.matrix import NamedMatrix
 from parity.port.errors import InputError, require_choice
 from parity.port.rpart import frames
@@ -114,19 +111,14 @@ def require_last_level(parms: RpartParms, levels: Sequence[str]) -> None:
 def variable_importance(frame: pd.DataFrame, splits: pd.DataFrame, method: str) -> pd.Series:
     """Each variable's improvements as a primary split, plus its share of them as a surrogate."""
     inner, primaries = frames.are_inner(frame), frames.primaries(frame)
-    names, adj = splits.index.tolist(), splits["adj"].tolist()
     gains = splits["improve"].to_numpy()[primaries]
     if method == "anova":  # where an improvement is a share of the node's risk
         gains = gains * frame["dev"].to_numpy()[inner]
-    credits = defaultdict(list)
-    for primary, gain in zip(primaries.tolist(), gains.tolist(), strict=True):
-        credits[names[primary]].append(gain)
-    firsts = primaries + 1 + frame["ncompete"].to_numpy()[inner]
-    stops = firsts + frame["nsurrogate"].to_numpy()[inner]
-    for first, stop, gain in zip(firsts.tolist(), stops.tolist(), gains.tolist(), strict=True):
-        for surrogate in range(first, stop):
-            credits[names[surrogate]].append(gain * adj[surrogate])
-    totals = {name: extended_sum(np.array(credits[name])) for name in collate(credits)}
+    counts, surrogates = frame["nsurrogate"].to_numpy()[inner], frames.are_surrogates(frame)
+    credits = np.append(gains, gains.repeat(counts) * splits["adj"].to_numpy()[surrogates])
+    totals = frames.sums_by_name(
+        splits.index[np.append(primaries, np.flatnonzero(surrogates))], credits
+    )
     return pd.Series(totals, dtype=np.float64).sort_values(ascending=False, kind="stable")
 
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from parity.port.base.extended import extended_sum, extended_sums
+from parity.port.base.factor import collate
 from parity.port.rpart.layout import HIGH_GOES_LEFT, LEFT, NOWHERE, RIGHT, UNDECIDED, Tree
 from parity.port.rpart.predictors import Predictors
 from parity.port.rpart.training import Training
@@ -110,13 +111,24 @@ def primaries(frame: pd.DataFrame) -> np.ndarray:
     return (np.cumsum(counts) - counts)[are_inner(frame)]
 
 
+def are_surrogates(frame: pd.DataFrame) -> np.ndarray:
+    """Which rows of `splits` are neither a primary split nor a competitor."""
+    surrogates = frame["nsurrogate"].to_numpy()
+    runs = np.column_stack([split_counts(frame) - surrogates, surrogates]).ravel()
+    return np.tile([False, True], len(frame)).repeat(runs)
+
+
+def sums_by_name(names: pd.Index, values: np.ndarray) -> dict[str, float]:
+    """R's ``tapply(values, names, sum)``."""
+    codes, distinct = names.factorize()
+    parts = np.split(values[np.argsort(codes, stable=True)], np.bincount(codes).cumsum())
+    by_name = dict(zip(distinct.tolist(), parts[:-1], strict=True))
+    return {name: extended_sum(by_name[name]) for name in collate(by_name)}
+
+
 def positions_of(numbers: np.ndarray, frame: pd.DataFrame) -> np.ndarray:
     """The position of each node, or of its nearest ancestor that is still in `frame`."""
-    known = {number: position for position, number in enumerate(frame.index.tolist())}
-    codes, distinct = pd.factorize(numbers)
-    positions = []
-    for number in distinct.tolist():
-        while number > 1 and number not in known:
-            number //= 2
-        positions.append(known[number])
-    return np.array(positions, np.int64)[codes]
+    codes, distinct = pd.factorize(numbers.astype(np.int64))
+    while np.any(gone := ((positions := frame.index.get_indexer(distinct)) < 0) & (distinct > 1)):
+        distinct = distinct >> gone
+    return positions[codes]

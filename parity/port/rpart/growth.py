@@ -19,7 +19,7 @@ from parity.port.rpart.layout import (
     Search,
     Tree,
 )
-from parity.port.rpart.ordering import gather
+from parity.port.rpart.ordering import gather, sorted_slot
 from parity.port.rpart.regression import weigh_responses
 from parity.port.rpart.runs import divide, divide_runs
 from parity.port.rpart.screen import bound_agreements, bound_improvements
@@ -71,16 +71,64 @@ def _send_the_rest(cases: Cases, node: np.record) -> None:
 
 
 @inline
-def _gather(
-    x: Columns, cases: Cases, factors: Factors | None, orders: Orders, column: int, node: np.record
-) -> None:
-    if factors is not None and factors.slots[column] >= 0:
-        gather_levels(factors, orders, column, node)
+def _send_by(
+    x: Columns,
+    cases: Cases,
+    factors: Factors | None,
+    orders: Orders,
+    screen: Screen,
+    search: Search,
+    tree: Tree,
+    node: np.record,
+    split: np.record,
+) -> int:
+    if factors is not None and factors.slots[split.column] >= 0:
+        gather_levels(factors, orders, split.column, node)
     else:
-        gather(x, cases, orders, column, node)
+        gather(x, cases, orders, screen, split.column, node, screen.whole_weights)
+    return _send(cases, orders, tree, node, split, search.sides)
 
 
-@inner_kernel
+@inline
+def _place_cases(
+    x: Columns,
+    cases: Cases,
+    factors: Factors | None,
+    limits: Limits,
+    orders: Orders,
+    screen: Screen,
+    search: Search,
+    tree: Tree,
+    node: np.record,
+) -> None:
+    """Move a node's cases to its children by its primary split, and by the surrogates of that."""
+    primary, first = tree.splits[node.first_split], node.first_split + 1 + node.ncompete
+    lacking = node.n - _send_by(x, cases, factors, orders, screen, search, tree, node, primary)
+    may_strand, left_out = screen.incomplete[primary.column], 0
+    if factors is not None:
+        may_strand |= leaves_levels_out(factors, primary.column)
+        if lacking:  # out of the way, until the surrogates have had their turn
+            left_out = move_left_out(cases, factors, tree, node, 2 * node.number)
+    lacking, ranked = lacking - left_out, tree.splits[first : first + limits.surrogates]
+    if limits.surrogates and (may_strand or not limits.lean):
+        node.heavier_left = search.sides[0] - search.sides[1]
+        listed = bound_agreements(screen, cases, search, node, primary, limits.surrogatestyle)
+        node.nsurrogate = rank_surrogates(
+            x, cases, factors, limits, orders, screen, search, node, listed, ranked
+        )
+        if factors is not None:
+            keep_sides(factors, tree, first, node.nsurrogate)
+    for split in ranked[: node.nsurrogate]:
+        if lacking and limits.usesurrogate > 0:
+            split.count = _send_by(x, cases, factors, orders, screen, search, tree, node, split)
+            lacking -= split.count
+    if lacking and limits.usesurrogate == 2 and node.heavier_left != 0:
+        _send_the_rest(cases, node)
+    if factors is not None and left_out:
+        move_left_out(cases, factors, tree, node, node.number)
+
+
+@inline
 def _split(
     x: Columns,
     cases: Cases,
@@ -94,56 +142,36 @@ def _split(
     tree: Tree,
     position: int,
 ) -> bool:
-    """List a node's splits and move its cases to its children, if it has any."""
+    """List a node's splits and divide its cases between its children, if it has any."""
     node, totals = tree.nodes[position], tree.class_weights[position]
     if position > 0 and not tree.nodes[node.parent].divided:  # two leaves need no runs
         divide_runs(screen, cases.where, node.number // 2)
         tree.nodes[node.parent].divided = True
     ranked = tree.splits[node.first_split : node.first_split + limits.primaries]
-    listed = bound_improvements(
-        screen, cases, classes, responses, search, node, totals, limits.minbucket
-    )
+    listed = bound_improvements(screen, cases, classes, responses, search, node, totals, limits)
     count = rank_primaries(
-        x, cases, classes, responses, factors, limits, orders, search, node, listed, ranked
+        x, cases, classes, responses, factors, limits, orders, screen, search, node, listed, ranked
     )
     if count == 0:
         return False
-    primary, node.ncompete, first = ranked[0], count - 1, node.first_split + count
-    may_strand = screen.incomplete[primary.column]
+    node.ncompete, start, stop = count - 1, node.start, node.start + node.n
     if factors is not None:
         keep_sides(factors, tree, node.first_split, count)
-        may_strand |= leaves_levels_out(factors, primary.column)
-    _gather(x, cases, factors, orders, primary.column, node)
-    lacking = node.n - _send(cases, orders, tree, node, primary, search.sides)
-    left_out = 0
-    if (
-        factors is not None and lacking
-    ):  # out of the surrogates' way, until they have had their turn
-        left_out = move_left_out(cases, factors, tree, node, 2 * node.number)
-        lacking -= left_out
-    ranked = tree.splits[first : first + limits.surrogates]
-    if limits.surrogates and (may_strand or not limits.lean):
-        node.heavier_left = search.sides[0] - search.sides[1]
-        listed = bound_agreements(screen, cases, search, node, primary, limits.surrogatestyle)
-        count = rank_surrogates(x, cases, factors, limits, orders, search, node, listed, ranked)
-        node.nsurrogate = count
-        if factors is not None:
-            keep_sides(factors, tree, first, count)
-    for surrogate in ranked[: node.nsurrogate]:
-        if lacking and limits.usesurrogate > 0:
-            _gather(x, cases, factors, orders, surrogate.column, node)
-            surrogate.count = _send(cases, orders, tree, node, surrogate, search.sides)
-            lacking -= surrogate.count
-    if lacking and limits.usesurrogate == 2 and node.heavier_left != 0:
-        _send_the_rest(cases, node)
-    if factors is not None and left_out:
-        move_left_out(cases, factors, tree, node, node.number)
-    start, stop = node.start, node.start + node.n
+    _place_cases(x, cases, factors, limits, orders, screen, search, tree, node)
     sizes = divide(cases.members[start:stop], screen.spill, cases.where, node.number)
     node.n_left, node.n_right = sizes
     if factors is not None:
         divide(factors.members[start:stop], screen.spill, cases.where, node.number)
     return True
+
+
+@inner_kernel
+def _plant(cases: Cases, order: np.ndarray, root: np.record) -> None:
+    """Below the root, rpart adds cases up in the first column's order."""
+    root.number, root.parent, root.start, root.ceiling, count = 1, NOWHERE, 0, root.risk, 0
+    for case in order:
+        if cases.where[case]:
+            cases.members[count], count = case, count + 1
 
 
 @inner_kernel
@@ -208,11 +236,7 @@ def grow(
     Returns how many nodes and splits it has, or no nodes if it outgrew its arrays.
     """
     nodes, position, used = tree.nodes, np.int64(0), 0
-    node = nodes[0]
-    node.number, node.parent, node.start, node.ceiling = 1, NOWHERE, 0, node.risk
-    _gather(x, cases, factors, orders, np.int64(0), node)
-    for i in range(node.n):  # below the root, rpart adds cases up in the first column's order
-        cases.members[i] = orders.node_cases[i]
+    _plant(cases, orders.cases[sorted_slot(x, cases.rows, orders, np.int64(0))], nodes[0])
     most_splits = limits.primaries + limits.surrogates
     while position + 1 < len(nodes) and used + most_splits <= len(tree.splits):
         node = nodes[position]

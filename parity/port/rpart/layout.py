@@ -56,7 +56,7 @@ SPLIT = np.dtype(
 )
 
 # The node's non-zero values of one sign in one column: a stretch of `Screen.entries`.
-RUN = np.dtype([("column", np.int64), ("start", np.int64), ("stop", np.int64)])
+RUN = np.dtype([("column", np.int32), ("start", np.int32), ("stop", np.int32)])
 
 
 class Columns(NamedTuple):
@@ -115,21 +115,26 @@ class Factors(NamedTuple):
     levels: np.ndarray  # those that are in the node, in the order that they are tried
     keys: np.ndarray  # what they are sorted by
     sides: np.ndarray  # by factor and level: the best division that was last found
+    screened: bool  # whether a division may be passed over on an estimate of Gini's index
     minbucket: int  # unlike a cut, a division is tried with nothing on one side if this is 0
 
 
 class Orders(NamedTuple):
     """Columns in the order that R sorts them into, made when asked for and kept in a few slots."""
 
+    slots: np.ndarray  # the slot that each column was last in
     held: np.ndarray  # the column in each slot
+    filled: np.ndarray  # one number: how many columns have been sorted
     cases: np.ndarray
-    values: np.ndarray
     places: np.ndarray  # the inverse of `cases`
     by_row: np.ndarray  # all zero between uses
+    marks: np.ndarray  # for each case; all false between uses
+    keys: np.ndarray  # what is being sorted
     pending: np.ndarray  # the stretches that the sort has yet to do
     node_cases: np.ndarray  # what `gather` found
     node_values: np.ndarray
-    any_order: bool  # whether every running sum is exact, so that ties may come in any order
+    kinds: np.ndarray  # cases of one kind can change places without changing a running sum
+    any_order: bool  # whether all are of one kind
     small_node: int  # below this size, sorting a node's cases beats picking them out of a slot
 
 
@@ -137,13 +142,15 @@ class Screen(NamedTuple):
     """What bounds each column's score from its non-zero values alone."""
 
     entries: np.ndarray  # the rank of a value in the high half, its case in the low half
+    values: np.ndarray  # by rank
     spill: np.ndarray
     runs: np.ndarray  # one list for each depth and side
     run_counts: np.ndarray
     unscreened: np.ndarray  # the columns that are always scored exactly
     incomplete: np.ndarray  # those that have missing values
     pulls: np.ndarray  # one number for each case
-    shortest: int  # a run with fewer entries can give no split
+    shortest: np.ndarray  # by column: a run with fewer entries is of no more use
+    even_mass: float  # that of every case, or 0 if they differ
     whole_weights: bool
 
 
@@ -152,6 +159,7 @@ class Search(NamedTuple):
 
     found: np.ndarray  # a split for each column in the running
     bounds: np.ndarray
+    leaders: np.ndarray  # the highest bounds so far
     left: np.ndarray  # a weight for each class
     right: np.ndarray
     sides: np.ndarray  # the weight that the primary split sent left and right

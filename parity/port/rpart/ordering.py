@@ -1,134 +1,129 @@
-"""The order in which rpart visits a column.
+"""A node's cases in the order in which rpart visits a column.
 
-Its sort is not stable, and the order among equal values is the order of its running sums, so the
-very same permutation is needed. A column is sorted only once the screen lets it through.
+The runs have them sorted already. Only where the order among equal values can change a running sum
+is the whole column put through rpart's own sort.
 """
 
 import numpy as np
 
-from parity.port.jit import inner_kernel
-from parity.port.rpart.layout import Cases, Columns, Orders
-
-_SHORT = 11
-PENDING_STRETCHES = 64  # the shorter part goes first, so at most log2(n) wait
-
-
-@inner_kernel
-def _insertion_sort(values: np.ndarray, items: np.ndarray, first: int, last: int) -> None:
-    for i in range(first + 1, last + 1):
-        value, item, j = values[i], items[i], i
-        while j > first and values[j - 1] > value:
-            values[j], items[j] = values[j - 1], items[j - 1]
-            j -= 1
-        values[j], items[j] = value, item
+from parity.port.jit import fused_kernel, inner_kernel
+from parity.port.rpart.layout import Cases, Columns, Orders, Screen
+from parity.port.rpart.runs import RANK_SHIFT, case_of, first_run, gaps_and_values, list_of
+from parity.port.rpart.sorting import rpart_sort
 
 
 @inner_kernel
-def _divide(values: np.ndarray, items: np.ndarray, first: int, last: int) -> tuple[int, int]:
-    """Divide a stretch about a pivot; return where its low part ends and its high part starts."""
-    a, b = values[first], values[last]
-    pivot = max(min(a, b), min(max(a, b), values[(first + last) // 2]))
-    low, high = first, last
-    while low < high:
-        while values[np.uint64(low)] < pivot:
-            low += 1
-        while values[np.uint64(high)] > pivot:
-            high -= 1
-        if low < high:
-            i, j = np.uint64(low), np.uint64(high)
-            if values[i] != values[j]:
-                values[i], values[j] = values[j], values[i]
-                items[i], items[j] = items[j], items[i]
-            low, high = low + 1, high - 1
-    while low > first and values[np.uint64(low)] >= pivot:
-        low -= 1
-    while high < last and values[np.uint64(high)] <= pivot:
-        high += 1
-    return low, high
-
-
-@inner_kernel
-def rpart_sort(values: np.ndarray, items: np.ndarray, pending: np.ndarray) -> None:
-    """Sort finite `values` in place, moving `items` with them."""
-    pending[0, 0], pending[0, 1], waiting = 0, len(values) - 1, 1
-    while waiting:
-        waiting -= 1
-        first, last = pending[waiting, 0], pending[waiting, 1]
-        while last - first >= _SHORT:
-            low, high = _divide(values, items, first, last)
-            if low - first > last - high:
-                pending[waiting, 0], pending[waiting, 1], first = first, low, high
-            else:
-                pending[waiting, 0], pending[waiting, 1], last = high, last, low
-            waiting += 1
-        _insertion_sort(values, items, first, last)
-
-
-@inner_kernel
-def _sort_column(x: Columns, rows: np.ndarray, orders: Orders, column: int, slot: int) -> None:
-    """Fill a slot. What is not finite is missing: it sorts as 0, and is then marked NaN."""
-    cases, values, by_row = orders.cases[slot], orders.values[slot], orders.by_row
-    complete = True
+def sorted_slot(x: Columns, rows: np.ndarray, orders: Orders, column: int) -> int:
+    """The slot that holds this column's order. What is not finite is missing, and sorts as 0."""
+    if orders.held[orders.slots[column]] == column:
+        return orders.slots[column]
+    slot = orders.slots[column] = orders.filled[0] % len(orders.held)
+    orders.held[slot], orders.filled[0] = column, orders.filled[0] + 1
+    cases, places, keys, by_row = (
+        orders.cases[slot],
+        orders.places[slot],
+        orders.keys,
+        orders.by_row,
+    )
     for i in range(x.starts[column], x.starts[column + 1]):
-        by_row[x.rows[i]] = x.values[i]
-        complete &= np.isfinite(x.values[i])
+        by_row[x.rows[i]] = x.values[i] if np.isfinite(x.values[i]) else 0.0
     for case in range(len(rows)):
-        value = by_row[rows[case]]
-        cases[case], values[case] = case, value if np.isfinite(value) else 0.0
-    rpart_sort(values, cases, orders.pending)
-    if not complete:
-        for i in range(len(rows)):
-            if not np.isfinite(by_row[rows[cases[i]]]):
-                values[i] = np.nan
+        cases[case], keys[case] = case, by_row[rows[case]]
     for i in range(x.starts[column], x.starts[column + 1]):
         by_row[x.rows[i]] = 0.0
+    rpart_sort(keys, cases, orders.pending)
     for i in range(len(rows)):
-        orders.places[slot, cases[i]] = i
-    orders.held[slot] = column
+        places[cases[i]] = i
+    return slot
 
 
 @inner_kernel
-def _value_at(x: Columns, row: int, column: int) -> float:
-    low, high = x.starts[column], x.starts[column + 1]
-    while low < high:
-        middle = (low + high) >> 1
-        if x.rows[middle] < row:
-            low = middle + 1
-        else:
-            high = middle
-    return x.values[low] if low < x.starts[column + 1] and x.rows[low] == row else 0.0
+def _flip(marks: np.ndarray, cases: np.ndarray) -> None:
+    for case in cases:
+        marks[case] = not marks[case]
+
+
+@fused_kernel
+def _read_runs(
+    screen: Screen, orders: Orders, column: int, node: np.record
+) -> tuple[int, int, int]:
+    """Gather all but the zeros. Returns where they are to start and stop, and where the gaps do."""
+    members, values, here = orders.node_cases, orders.node_values, list_of(node.number)
+    runs = screen.runs[here, : screen.run_counts[here]]
+    low, high, observed = 0, node.n, node.n
+    for run in runs[first_run(runs, column) :]:
+        if run.column != column:
+            break
+        gaps, entries = gaps_and_values(screen, run)
+        if observed == node.n:  # the other run has the same gaps
+            for entry in gaps:
+                observed = high = high - 1
+                members[high], values[high] = case_of(entry), np.nan
+        for entry in entries:
+            value = screen.values[entry >> RANK_SHIFT]
+            place = np.uint64(low if value < 0 else high - 1)
+            members[place], values[place] = case_of(entry), value
+            low, high = low + (value < 0), high - (value > 0)
+    return low, high, observed
+
+
+@fused_kernel
+def _fill_in_zeros(cases: Cases, orders: Orders, node: np.record, low: int, high: int) -> None:
+    members, marks, place = orders.node_cases, orders.marks, np.uint64(low)
+    below, above, i = members[:low], members[high : node.n], np.uint64(node.start)
+    _flip(marks, below)
+    _flip(marks, above)
+    while place < np.uint64(high):
+        case = members[place] = cases.members[i]
+        orders.node_values[place] = 0.0
+        place, i = place + np.uint64(not marks[case]), i + np.uint64(1)
+    _flip(marks, below)
+    _flip(marks, above)
+
+
+@fused_kernel
+def _ties_matter(orders: Orders, count: int) -> bool:
+    members, values, kinds = orders.node_cases, orders.node_values, orders.kinds
+    for i in range(1, count):
+        if values[i] == values[i - 1] and kinds[members[i]] != kinds[members[i - 1]]:
+            return True
+    return False
+
+
+@fused_kernel
+def _reorder(cases: Cases, orders: Orders, slot: int, node: np.record, observed: int) -> None:
+    """Put the gathered cases that have a value in a slot's order. Only ties change places."""
+    members, gaps = orders.node_cases[:observed], orders.node_cases[observed : node.n]
+    if observed < orders.small_node:
+        for i in range(observed):
+            orders.keys[i] = orders.places[slot, members[i]]
+        rpart_sort(orders.keys[:observed], members, orders.pending)
+        return
+    order, number, count, i = orders.cases[slot], node.number, np.uint64(0), np.uint64(0)
+    _flip(orders.marks, gaps)
+    while count < np.uint64(observed):  # the cases at this node, or sent on to its children
+        case = members[count] = order[i]
+        here = (cases.where[case] == number) | (cases.where[case] >> 1 == number)
+        count, i = count + np.uint64(here & (not orders.marks[case])), i + np.uint64(1)
+    _flip(orders.marks, gaps)
 
 
 @inner_kernel
-def gather(x: Columns, cases: Cases, orders: Orders, column: int, node: np.record) -> None:
-    """Put a node's cases and values in `node_cases` and `node_values`, in this column's order."""
-    members, keys = orders.node_cases[: node.n], orders.node_values[: node.n]
-    small = node.n < orders.small_node
-    by_value = small and orders.any_order
-    for i in range(node.n * small):
-        members[i] = cases.members[node.start + i]
-        if by_value:
-            keys[i] = _value_at(x, cases.rows[members[i]], column)
-            by_value = np.isfinite(keys[i])
-    if by_value:
-        rpart_sort(keys, members, orders.pending)
-        return
-    slot = column % len(orders.held)
-    if orders.held[slot] != column:
-        _sort_column(x, cases.rows, orders, column, slot)
-    order, values, places = orders.cases[slot], orders.values[slot], orders.places[slot]
-    if small:
-        for i in range(node.n):
-            keys[i] = places[members[i]]
-        rpart_sort(keys, members, orders.pending)
-        for i in range(node.n):
-            keys[i] = values[places[members[i]]]
-        return
-    count, number = np.uint64(0), node.number
-    for i in range(len(order)):  # for the cases at this node, or sent on to its children
-        orders.node_cases[count], orders.node_values[count] = order[i], values[i]
-        where = cases.where[order[i]]
-        count += np.uint64((where == number) | (where >> 1 == number))
+def gather(
+    x: Columns,
+    cases: Cases,
+    orders: Orders,
+    screen: Screen,
+    column: int,
+    node: np.record,
+    any_order: bool,
+) -> None:
+    """Put a node's cases and values in `node_cases` and `node_values`, with the missing last."""
+    low, high, observed = _read_runs(screen, orders, column, node)
+    if low < high:
+        _fill_in_zeros(cases, orders, node, low, high)
+    if not any_order and _ties_matter(orders, observed):
+        _reorder(cases, orders, sorted_slot(x, cases.rows, orders, column), node, observed)
 
 
 @inner_kernel

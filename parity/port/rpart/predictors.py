@@ -37,7 +37,8 @@ class Predictors:
         self.incomplete[self.factors] = ~self.codes.all(axis=1)
         missing = np.bincount(rows[gaps[np.isnan(data[gaps])]], minlength=self.height)
         self.all_missing = missing + (self.codes == 0).sum(axis=0) == self.width
-        self.run_starts, self.entries = presort(starts, rows, data)
+        self.run_starts, self.entries, self.ranked = presort(self.columns)
+        self.signed = np.all(np.diff(self.run_starts).reshape(-1, 2) > 0, axis=1)
         self.row_sizes = np.bincount(self.entries.astype(np.uint32), minlength=self.height)
 
 

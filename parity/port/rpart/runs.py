@@ -1,4 +1,4 @@
-"""Each node's non-zero values, kept sorted for the screen.
+"""Each node's non-zero values, kept sorted.
 
 A column has two runs: its negative values going up, and its positive values going down. Every cut
 has the start of one run on one side of it, so the zeros between the runs are never visited.
@@ -8,29 +8,56 @@ The column's missing values, which have rank 0, come first in each run that has 
 import numpy as np
 
 from parity.port.jit import bare_kernel, fused_kernel, inner_kernel
-from parity.port.rpart.layout import Screen
+from parity.port.rpart.layout import Columns, Screen
+from parity.port.rpart.sorting import insertion_sort
 
 RANK_SHIFT = np.uint64(32)
 _LOW_HALF = np.uint64(2**32 - 1)
+_SHORT_COLUMN = 100  # for a longer one, NumPy's sort repays the call
 
 
-def presort(starts: np.ndarray, rows: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, ...]:
-    """The runs of a whole matrix: where each starts, and entries that hold rows for cases."""
-    count = 2 * (len(starts) - 1)
-    runs = np.repeat(np.arange(0, count, 2, np.min_scalar_type(count)), np.diff(starts))
-    runs, keys, known = runs + (values > 0), -np.abs(values), np.isfinite(values)
-    if not known.all():
-        gaps = np.flatnonzero(~known).repeat(2)
-        gap_runs = (runs[gaps] // 2 * 2 + np.arange(len(gaps)) % 2).astype(runs.dtype)
-        wanted = np.bincount(runs[known], minlength=count)[gap_runs] > 0
-        runs = np.append(runs[known], gap_runs[wanted])
-        rows = np.append(rows[known], rows[gaps[wanted]])
-        keys = np.append(keys[known], np.full(wanted.sum(), -np.inf))
-    order = np.argsort(keys)
-    keys = keys[order]
-    ranks = np.cumsum(np.append(keys[:1] > -np.inf, keys[1:] != keys[:-1]), dtype=np.uint64)
-    entries = (ranks << RANK_SHIFT | rows[order])[np.argsort(runs[order], stable=True)]
-    return np.insert(np.cumsum(np.bincount(runs, minlength=count)), 0, 0), entries
+def presort(x: Columns) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A matrix's runs: where each starts, entries that hold rows, and each rank's value."""
+    known, rows = np.isfinite(x.values), x.rows.copy()
+    by_rank = np.append(np.nan, x.values)
+    values = by_rank[1:]
+    values[~known] = np.inf
+    for column in np.flatnonzero(np.diff(x.starts) > _SHORT_COLUMN).tolist():
+        span = slice(x.starts[column], x.starts[column + 1])
+        order = values[span].argsort()
+        values[span], rows[span] = values[span][order], rows[span][order]
+    starts = np.zeros(2 * len(x.starts) - 1, np.int64)
+    entries = np.empty(2 * len(values) - np.count_nonzero(known), np.uint64)
+    _lay_out(x.starts, rows, values, starts, entries)
+    return starts, entries[: starts[-1]], by_rank
+
+
+@bare_kernel
+def _lay_out(
+    columns: np.ndarray,
+    rows: np.ndarray,
+    values: np.ndarray,
+    starts: np.ndarray,
+    entries: np.ndarray,
+) -> None:
+    """Sort the short columns too, and write each column's two runs. Gaps are infinite here."""
+    filled = rank = 0
+    for column in range(len(columns) - 1):
+        first, stop = columns[column], columns[column + 1]
+        if stop - first <= _SHORT_COLUMN:
+            insertion_sort(values, rows, first, stop - 1)
+        positive = gaps = first
+        for value in values[first:stop]:
+            positive, gaps = positive + (value < 0), gaps + (value < np.inf)
+        for sign in range(2):
+            places = range(gaps - 1, positive - 1, -1) if sign else range(first, positive, 1)
+            for i in range(gaps, stop if len(places) else gaps):
+                entries[filled], filled = rows[i], filled + 1
+            previous = 0.0
+            for i in places:
+                rank, previous = rank if values[i] == previous else i + 1, values[i]
+                entries[filled], filled = np.uint64(rank) << RANK_SHIFT | rows[i], filled + 1
+            starts[2 * column + sign + 1] = filled
 
 
 @inner_kernel
@@ -47,9 +74,29 @@ def list_of(number: int) -> int:
     return 2 * depth + number % 2
 
 
+@inner_kernel
+def first_run(runs: np.ndarray, column: int) -> int:
+    """Where a column's runs start in a list, if it has any."""
+    low, high = 0, len(runs)
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if runs[middle].column < column else (low, middle)
+    return low
+
+
+@fused_kernel
+def gaps_and_values(screen: Screen, run: np.record) -> tuple[np.ndarray, np.ndarray]:
+    """A run's entries for missing values, and its others."""
+    start = run.start
+    if screen.incomplete[run.column]:
+        while start < run.stop and screen.entries[start] >> RANK_SHIFT == 0:
+            start += 1
+    return screen.entries[run.start : start], screen.entries[start : run.stop]
+
+
 @fused_kernel
 def _keep(screen: Screen, which: int, column: int, start: int, stop: int) -> None:
-    if stop - start >= screen.shortest or screen.unscreened[column]:
+    if stop - start >= screen.shortest[column]:
         run = screen.runs[which, screen.run_counts[which]]
         run.column, run.start, run.stop = column, start, stop
         screen.run_counts[which] += 1

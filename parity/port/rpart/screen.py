@@ -8,27 +8,23 @@ missing values are taken off the node's totals, which magnifies the rounding as 
 import numpy as np
 
 from parity.port.jit import fused_kernel, inner_kernel
-from parity.port.rpart.layout import Cases, Classes, Screen, Search
-from parity.port.rpart.runs import RANK_SHIFT, case_of, list_of
+from parity.port.rpart.layout import Cases, Classes, Limits, Screen, Search
+from parity.port.rpart.runs import RANK_SHIFT, case_of, gaps_and_values, list_of
 from parity.port.rpart.surrogates import FEWEST_ASIDE
 
 ROUNDING = 32 * np.finfo(np.float64).eps  # relative to a sum, for each of its terms
 _LOG_SLOPE = 100  # how much a logarithm can magnify that
+_BLOCK = 8  # entries that are bounded together
+_BEHIND = 0.99  # of the last leader's bound: below that, a bound need not be close
 
 
 @fused_kernel
 def _ends_a_value(entries: np.ndarray, i: int) -> bool:
     """Whether a cut can follow this entry."""
-    return i + 1 == len(entries) or (entries[i] ^ entries[np.uint64(i + 1)]) >> RANK_SHIFT != 0
-
-
-@fused_kernel
-def _gaps_and_values(screen: Screen, run: np.record) -> tuple[np.ndarray, np.ndarray]:
-    start = run.start
-    if screen.incomplete[run.column]:
-        while start < run.stop and screen.entries[start] >> RANK_SHIFT == 0:
-            start += 1
-    return screen.entries[run.start : start], screen.entries[start : run.stop]
+    return (
+        i + 1 == len(entries)
+        or (entries[np.uint64(i)] ^ entries[np.uint64(i + 1)]) >> RANK_SHIFT != 0
+    )
 
 
 @inner_kernel
@@ -37,29 +33,56 @@ def _x_log_x(x: float) -> float:
 
 
 @fused_kernel
+def _block_sums(
+    block: np.ndarray, masses: np.ndarray, screen: Screen
+) -> tuple[float, float, float]:
+    """The sums of these entries' masses, their pulls, and the sizes of their pulls."""
+    mass, pull, swing = _BLOCK * screen.even_mass, 0.0, 0.0
+    for i in range(_BLOCK):
+        pull += screen.pulls[case_of(block[i])]
+        swing += abs(screen.pulls[case_of(block[i])])
+    if not screen.even_mass:
+        for i in range(_BLOCK):
+            mass += masses[case_of(block[i])]
+    return mass, pull, swing
+
+
+@fused_kernel
 def _squares_gain(
     gaps: np.ndarray,
     entries: np.ndarray,
     masses: np.ndarray,
-    pulls: np.ndarray,
+    screen: Screen,
     cuts: range,
     total: float,
-    size: float,
-    error: float,
+    blur: float,
+    thin: float,
+    floor: float,
 ) -> float:
-    """The most that a cut takes off a sum of squares. `size` is the sum of the terms' sizes."""
+    """The most that a cut takes off a sum of squares, or `floor` if that is more.
+
+    Rounding can add `blur` to a sum of pulls, and take `thin` from a sum of masses.
+    """
     observed, drift = total, 0.0
     for entry in gaps:
         observed -= masses[case_of(entry)]
-        drift += pulls[case_of(entry)]
-    drift, blur, thin = drift / observed, error * size * total / observed, error * total
-    best = mass = excess = 0.0
-    for i in range(cuts.stop):
-        mass += masses[case_of(entries[i])]
-        excess += pulls[case_of(entries[i])]
-        if i >= cuts.start and _ends_a_value(entries, i):
-            reach = abs(excess + mass * drift) + blur
-            best = max(best, reach * reach / ((mass - thin) * (observed - thin - mass)))
+        drift += screen.pulls[case_of(entry)]
+    drift, blur, best = drift / observed, blur * total / observed, floor / observed
+    mass = excess = 0.0
+    for first in range(0, cuts.stop, _BLOCK):
+        if 0 < first <= cuts.stop - _BLOCK:
+            added, pull, swing = _block_sums(entries[first:], masses, screen)
+            reach = abs(excess + mass * drift + pull / 2) + swing / 2 + abs(drift) * added + blur
+            smaller = min(mass, observed - mass - added)
+            if reach * reach <= best * (smaller - thin) * (observed - thin - smaller):
+                mass, excess = mass + added, excess + pull
+                continue
+        for i in range(first, min(first + _BLOCK, cuts.stop)):
+            case = case_of(entries[np.uint64(i)])
+            mass, excess = mass + masses[case], excess + screen.pulls[case]
+            if i >= cuts.start and _ends_a_value(entries, i):
+                reach = abs(excess + mass * drift) + blur
+                best = max(best, reach * reach / ((mass - thin) * (observed - thin - mass)))
     return best * observed
 
 
@@ -125,6 +148,28 @@ def _information_gain(
 
 
 @fused_kernel
+def cannot_beat(
+    classes: Classes,
+    left: np.ndarray,
+    right: np.ndarray,
+    left_mass: float,
+    right_mass: float,
+    best: float,
+) -> bool:
+    """Whether Gini's index of these two sides is sure to be above `best`."""
+    mass = left_squares = right_squares = 0.0
+    for label in range(len(left)):
+        one, other = (
+            classes.split_factors[label] * left[label],
+            classes.split_factors[label] * right[label],
+        )
+        mass += one + other
+        left_squares, right_squares = left_squares + one * one, right_squares + other * other
+    purity = left_squares / abs(left_mass) + right_squares / abs(right_mass)
+    return mass - purity - ROUNDING * len(left) * (mass + purity) > best
+
+
+@fused_kernel
 def _enter(search: Search, count: int, column: int, bound: float) -> int:
     """Put a column in the running, or raise its bound if its other run has done so."""
     if count and search.found[count - 1].column == column:
@@ -132,6 +177,13 @@ def _enter(search: Search, count: int, column: int, bound: float) -> int:
         return count
     search.found[count].column, search.bounds[count] = column, bound
     return count + 1
+
+
+@inner_kernel
+def _add_leader(leaders: np.ndarray, bound: float) -> None:
+    if leaders[-1] < bound < np.inf:
+        for i in range(len(leaders)):
+            leaders[i], bound = max(leaders[i], bound), min(leaders[i], bound)
 
 
 @inner_kernel
@@ -143,11 +195,14 @@ def bound_improvements(
     search: Search,
     node: np.record,
     totals: np.ndarray,
-    minbucket: int,
+    limits: Limits,
 ) -> int:
     """List the columns that may split a node, with bounds on `improve`. Returns how many."""
     members, masses, pulls = cases.members[node.start :][: node.n], cases.masses, screen.pulls
-    error = ROUNDING * (node.n + len(totals))
+    error, minbucket = ROUNDING * (node.n + len(totals)), limits.minbucket
+    leaders = search.leaders[: limits.primaries]
+    for i in range(len(leaders)):
+        leaders[i] = 0.0
     if responses is not None:
         total, size, scale, slack, by_squares = node.weight, 0.0, 1 / node.risk, 0.0, True
         for case in members:
@@ -162,15 +217,18 @@ def bound_improvements(
             pulls[case] = masses[case] * (cases.labels[case] - search.right[-1])
     here, count = list_of(node.number), np.int64(0)
     for run in screen.runs[here, : screen.run_counts[here]]:
-        gaps, entries = _gaps_and_values(screen, run)
+        gaps, entries = gaps_and_values(screen, run)
         cuts = range(minbucket - 1, min(len(entries), node.n - len(gaps) - minbucket))
         if screen.unscreened[run.column]:
             count = _enter(search, count, run.column, np.inf)
             continue
         if cuts.stop <= cuts.start:
             continue
+        if count and search.found[count - 1].column != run.column:
+            _add_leader(leaders, search.bounds[count - 1])
         if by_squares:
-            bound = _squares_gain(gaps, entries, masses, pulls, cuts, total, size, error)
+            blur, thin, floor = error * size, error * total, _BEHIND * leaders[-1] / scale
+            bound = _squares_gain(gaps, entries, masses, screen, cuts, total, blur, thin, floor)
             bound = scale * bound + slack
         elif classes is not None:
             if had_gaps or len(gaps):
@@ -204,7 +262,7 @@ def bound_agreements(
     for run in screen.runs[here, : screen.run_counts[here]]:
         if run.column == primary.column:
             continue
-        gaps, entries = _gaps_and_values(screen, run)
+        gaps, entries = gaps_and_values(screen, run)
         left, right, most, least, lean = sent[0], sent[1], -np.inf, np.inf, 0.0
         for entry in gaps:
             left -= max(0.0, pulls[case_of(entry)])

@@ -4,7 +4,16 @@ import numpy as np
 
 from parity.port.jit import inner_kernel
 from parity.port.rpart.classification import best_class_cut
-from parity.port.rpart.layout import Cases, Classes, Columns, Factors, Limits, Orders, Search
+from parity.port.rpart.layout import (
+    Cases,
+    Classes,
+    Columns,
+    Factors,
+    Limits,
+    Orders,
+    Screen,
+    Search,
+)
 from parity.port.rpart.ordering import gather
 from parity.port.rpart.regression import best_mean_cut
 from parity.port.rpart.subsets import best_subset, best_surrogate_subset
@@ -54,6 +63,7 @@ def rank_primaries(
     factors: Factors | None,
     limits: Limits,
     orders: Orders,
+    screen: Screen,
     search: Search,
     node: np.record,
     candidates: int,
@@ -75,7 +85,7 @@ def rank_primaries(
                 if factors is not None and factors.slots[split.column] >= 0:
                     best_subset(cases, classes, responses, factors, pending, search, node, split)
                 else:
-                    gather(x, cases, orders, split.column, node)
+                    gather(x, cases, orders, screen, split.column, node, orders.any_order)
                     if responses is not None:
                         best_mean_cut(cases, responses, orders, node, minbucket, split)
                     if classes is not None:
@@ -98,6 +108,7 @@ def rank_surrogates(
     factors: Factors | None,
     limits: Limits,
     orders: Orders,
+    screen: Screen,
     search: Search,
     node: np.record,
     candidates: int,
@@ -115,7 +126,7 @@ def rank_surrogates(
                 if factors is not None and factors.slots[split.column] >= 0:
                     best_surrogate_subset(cases, factors, node, search.sides, style, split)
                 else:
-                    gather(x, cases, orders, split.column, node)
+                    gather(x, cases, orders, screen, split.column, node, screen.whole_weights)
                     best_surrogate(cases, orders, node, search.sides, style, split)
                 if split.adj > _NEGLIGIBLE:
                     count = _enlist(ranked, count, split)

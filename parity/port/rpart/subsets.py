@@ -6,6 +6,7 @@ two sides are running sums, whose rounding settles ties.
 """
 
 import numpy as np
+from numba.cpython.unsafe import numbers
 
 from parity.port.jit import fused_kernel, inner_kernel
 from parity.port.rpart.classification import mean_class, split_score, unsplit_score
@@ -20,9 +21,12 @@ from parity.port.rpart.layout import (
     Search,
     Tree,
 )
-from parity.port.rpart.ordering import rpart_sort
 from parity.port.rpart.regression import squares_saved
+from parity.port.rpart.screen import cannot_beat
+from parity.port.rpart.sorting import insertion_sort, rpart_sort
 from parity.port.rpart.surrogates import FEWEST_ASIDE, set_agreement
+
+_FEW_LEVELS = 50  # are sorted by insertion
 
 
 @inner_kernel
@@ -138,6 +142,9 @@ def _tally(
 
 @inner_kernel
 def _sort_stably(keys: np.ndarray, levels: np.ndarray, pending: np.ndarray) -> None:
+    if len(keys) <= _FEW_LEVELS:
+        insertion_sort(keys, levels, np.int64(0), len(keys) - 1)
+        return
     rpart_sort(keys, levels, pending)
     first = 0
     for stop in range(1, len(keys) + 1):
@@ -152,16 +159,6 @@ def _sort_stably(keys: np.ndarray, levels: np.ndarray, pending: np.ndarray) -> N
 def _has_crossed(place: int, step: int, every_subset: bool) -> bool:
     """Whether the level at this place in the list has left the side that all start on."""
     return (step ^ step >> 1) >> place & 1 == 1 if every_subset else place < step
-
-
-@inner_kernel
-def _next_to_cross(step: int, every_subset: bool) -> int:
-    if not every_subset:
-        return step - 1
-    place = 0
-    while step >> place & 1 == 0:
-        place += 1
-    return place
 
 
 @inner_kernel
@@ -197,7 +194,7 @@ def best_subset(
     elif found:  # the factor's last level never moves; if it is absent, all the others do
         steps = (1 << found - (levels[-1] == factors.sizes[factor])) - 1
     for step in range(1, steps + 1):
-        place = _next_to_cross(step, every_subset)
+        place = numbers.trailing_zeros(step) if every_subset else step - 1
         tally = factors.tallies[levels[place]]
         sign = 1.0 if _has_crossed(place, step, every_subset) else -1.0
         for label in range(width):
@@ -208,6 +205,8 @@ def best_subset(
         if min(left_count, count - left_count) < factors.minbucket:
             continue
         if classes is not None:
+            if factors.screened and cannot_beat(classes, left, right, left_mass, right_mass, best):
+                continue
             score = split_score(classes, left, right, left_mass, right_mass)
         if responses is not None:
             score = -squares_saved(left[0], left_mass, right_mass)

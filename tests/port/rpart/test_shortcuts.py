@@ -11,7 +11,7 @@ from scipy import sparse
 
 from parity.port.base import RandomStream, factor, get_stream
 from parity.port.base.matrix import as_predictors
-from parity.port.rpart import prune, rpart, training
+from parity.port.rpart import prune, rpart, training, workspace
 from parity.port.rpart.resampling import TreeGrower
 
 
@@ -35,6 +35,10 @@ def with_factors(x):
     return table
 
 
+def with_few_ties(x):
+    return np.round(x + np.random.default_rng(0).normal(0, 0.2, x.shape), 3)
+
+
 def grow_in_full(self, alpha, members=None, lean=False, grow=training.Training.grow):
     return grow(self, alpha, members)
 
@@ -45,7 +49,10 @@ def assert_same_tree(one, other):
     np.testing.assert_array_equal(one.where, other.where)
 
 
-@pytest.mark.parametrize("missing", [False, True])
+@pytest.mark.parametrize(
+    ("missing", "form"),
+    [(False, np.array), (True, np.abs), (True, with_factors), (True, with_few_ties)],
+)
 @pytest.mark.parametrize("classes", [0, 2, 3, 7])
 @pytest.mark.parametrize(
     "options",
@@ -59,13 +66,18 @@ def assert_same_tree(one, other):
         {"weights": 1 / (np.arange(300) % 7 + 1)},
     ],
 )
-def test_scoring_every_column_in_full_gives_the_same_tree(monkeypatch, classes, missing, options):
+def test_scoring_every_column_in_full_gives_the_same_tree(
+    monkeypatch, classes, missing, form, options
+):
     x, y = problem(classes, classes, missing)
+    x = form(x)
     options = {"minsplit": 4, "cp": 0, "xval": 2, "random_state": 1, **options}
-    monkeypatch.setattr(training, "SMALL_NODE_RATIO", 2)
+    monkeypatch.setattr(workspace, "SMALL_NODE_RATIO", 2)
+    monkeypatch.setattr(workspace, "_SORTED_CASES", 0)
     fast = rpart(x, y, **options)
-    monkeypatch.setattr(training, "SMALL_NODE_RATIO", 10**6)
-    monkeypatch.setattr(training, "can_screen", lambda *_: False)
+    monkeypatch.setattr(workspace, "SMALL_NODE_RATIO", 10**6)
+    monkeypatch.setattr(workspace, "are_whole", lambda _: False)
+    monkeypatch.setattr(workspace, "can_screen", lambda *_: False)
     monkeypatch.setattr(training.Training, "grow", grow_in_full)
     assert len(fast.frame) > 30
     assert_same_tree(fast, rpart(x, y, **options))

@@ -1,15 +1,12 @@
 """caret's method "rpart"."""
 
 import math
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from parity.port.base.extended import extended_sum
-from parity.port.base.factor import collate
 from parity.port.base.matrix import NamedMatrix
 from parity.port.base.names import make_names
 from parity.port.base.random import RandomState, RandomStream
@@ -24,7 +21,7 @@ from parity.port.caret.methods.method import (
 )
 from parity.port.errors import InputError
 from parity.port.rpart import RpartFit, prune
-from parity.port.rpart.frames import LEAF
+from parity.port.rpart.frames import are_surrogates, sums_by_name
 from parity.port.rpart.resampling import TreeGrower
 
 
@@ -88,13 +85,8 @@ class TreeMethod(Method):
         model = tuned.model
         if not _ever_split(model):
             raise InputError("The tree has no split, so no variable has an importance.")
-        inner = model.frame[model.frame["var"] != LEAF]
-        runs = np.column_stack([inner["ncompete"] + 1, inner["nsurrogate"]]).ravel()
-        ranked = model.splits[np.tile([True, False], len(inner)).repeat(runs)]
-        gains = defaultdict(list)
-        for name, gain in ranked["improve"].items():
-            gains[name].append(gain)
-        totals = {name: extended_sum(gains[name]) for name in collate(gains)}
+        gains = model.splits["improve"][~are_surrogates(model.frame)]
+        totals = sums_by_name(gains.index, gains.to_numpy())
         # varImp.rpart takes the unused names from the formula, where odd ones are in backticks.
         unused = {term: 0.0 for term in _terms(model.columns) if term not in totals}
         return pd.DataFrame({"Overall": pd.Series(totals | unused, dtype=float)})
