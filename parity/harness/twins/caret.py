@@ -34,7 +34,7 @@ def _positions(result: RObject, _: Arguments) -> Positions:
 
 
 def _from_formula(arguments: Arguments) -> Arguments:
-    return with_formula(arguments, "form") | {"formula": True}
+    return with_formula(arguments, "form")
 
 
 def _with_newdata(arguments: Arguments) -> Arguments:
@@ -151,6 +151,7 @@ TWINS = (
         strategy="caret_train.train_formula_calls",
         on="formula",
         prepare=_from_formula,
+        fixed={"formula": True},
         examples=10,
     ),
     Twin(

@@ -13,7 +13,7 @@ from parity.port.base.random import RandomStream
 from parity.port.caret import metrics
 from parity.port.caret.control import TrainControl, rows_of
 from parity.port.caret.grids import grid_table, subgrid
-from parity.port.caret.learner import Learner
+from parity.port.caret.learner import Learner, Task
 from parity.port.caret.methods.method import Grid, Holdout, candidates, size_of
 from parity.port.errors import InputError
 
@@ -62,9 +62,8 @@ class Evaluation:
         train, test = rows_of(control.index)[resample], rows_of(control.index_out)[resample]
         streams = [self._stream(resample, fit) for fit in range(len(fits))]
         is_kept = control.save_predictions != "none" or control.method == "LOOCV"
-        holdout, failure = self.learner.holdout(
-            train, test, self.grid, streams, control.class_probs
-        )
+        task = Task(train, test, self.grid, streams, control.class_probs)
+        holdout, failure = self.learner.holdout(task)
         return _Trial(self._scores(holdout, test), holdout if is_kept else None, failure)
 
     def _scores(self, holdout: Holdout, rows: np.ndarray) -> np.ndarray:
@@ -158,5 +157,6 @@ def _report(failures: list[InputError], trials: list[_Trial]) -> None:
     if len(failures) == len(trials) and all(np.isnan(trial.scores).all() for trial in trials):
         raise failures[0]
     if failures:
-        message = f"{len(failures)} of {len(trials)} resamples are left out: {failures[0]}"
+        share = f"{len(failures)} of {len(trials)}"
+        message = f"{share} resamples are left out, for one candidate or more: {failures[0]}"
         warnings.warn(message, stacklevel=5)

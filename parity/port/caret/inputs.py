@@ -127,14 +127,15 @@ def metric_names(control: TrainControl, levels: list[str]) -> tuple[str, ...]:
 
 def settled_metric(metric: str | None, names: tuple[str, ...], control: TrainControl) -> str:
     """The metric that chooses the winner."""
+    is_regression, is_scored = names[0] in REGRESSION, control.method != "none"
     if metric is None:
-        return names[0]
+        return names[0] if is_scored or is_regression else "Accuracy"
     require_choice("metric", metric, (*AGREEMENT, *TWO_CLASS, *REGRESSION))
-    is_regression = names[0] in REGRESSION
     if metric in (AGREEMENT if is_regression else REGRESSION[:2]):
         raise InputError(f"metric={metric!r} does not apply to this y; use {' or '.join(names)}.")
     if metric == "ROC" and not control.class_probs:
         raise InputError("metric='ROC' needs train_control(class_probs=True).")
-    if metric not in names:
-        warnings.warn(f"As in R, {names[0]} is used, since {metric} is not scored.", stacklevel=4)
-    return metric if metric in names else names[0]
+    if metric in names or not is_scored:
+        return metric
+    warnings.warn(f"As in R, {names[0]} is used, since {metric} is not scored.", stacklevel=4)
+    return names[0]

@@ -1,7 +1,9 @@
 """A method, with the sampling and pre-processing that come before each of its fits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +13,16 @@ from parity.port.caret.methods.method import Grid, Holdout, Method, rows_at, siz
 from parity.port.caret.preprocess import PreProcess, Recipe
 from parity.port.caret.sampling import SAMPLERS
 from parity.port.errors import InputError
+
+
+class Task(NamedTuple):
+    """One resample's work: the arguments of `Method.holdout`."""
+
+    train: np.ndarray
+    test: np.ndarray
+    grid: Grid
+    streams: Sequence[RandomStream]
+    probabilities: bool
 
 
 @dataclass(frozen=True)
@@ -33,31 +45,16 @@ class Learner:
         x = learnt.predict(x) if learnt else x
         return self.method if x is self.method.x else self.method.on(x, y), learnt
 
-    def holdout(
-        self,
-        train: np.ndarray,
-        test: np.ndarray,
-        grid: Grid,
-        streams: Sequence[RandomStream],
-        probabilities: bool,
-    ) -> tuple[Holdout, InputError | None]:
+    def holdout(self, task: Task) -> tuple[Holdout, InputError | None]:
         """Each candidate's predictions, which are missing where a fit failed; and why one did."""
-        shape, classes = (size_of(grid), len(test)), len(self.method.levels)
+        shape, classes = (size_of(task.grid), len(task.test)), len(self.method.levels)
         whole = Holdout(
             np.full(shape, -1, np.int32) if classes else np.full(shape, np.nan),
-            np.full((*shape, classes), np.nan) if probabilities else None,
+            np.full((*shape, classes), np.nan) if task.probabilities else None,
         )
-        groups, failure = [(np.arange(shape[0]), streams)], None
-        if self.sampling:  # each fit draws its own rows
-            fits = zip(self.method.fits(grid), streams, strict=True)
-            groups = [(positions, [stream]) for positions, stream in fits]
-        for positions, own in groups:
-            work = (train, test, subgrid(grid, positions), own)
-            part = self._attempt(*work, probabilities)
+        failure = None
+        for positions, part in self._parts(task):
             if isinstance(part, InputError):
-                # R goes on after a fit that fails, but not after one that gives no probabilities.
-                if probabilities and isinstance(self._attempt(*work, False), Holdout):
-                    raise part
                 failure = part
                 continue
             whole.predictions[positions] = part.predictions
@@ -65,15 +62,24 @@ class Learner:
                 whole.probabilities[positions] = part.probabilities
         return whole, failure
 
-    def _attempt(
-        self,
-        train: np.ndarray,
-        test: np.ndarray,
-        grid: Grid,
-        streams: Sequence[RandomStream],
-        probabilities: bool,
-    ) -> Holdout | InputError:
-        method = self.method
+    def _parts(self, task: Task) -> Iterator[tuple[np.ndarray, Holdout | InputError]]:
+        """All the fits together, unless each samples its own rows or one of them fails."""
+        if not self.sampling and isinstance(together := self._attempt(task), Holdout):
+            yield np.arange(size_of(task.grid)), together
+            return
+        for positions, stream in zip(self.method.fits(task.grid), task.streams, strict=True):
+            single = task._replace(grid=subgrid(task.grid, positions), streams=[stream])
+            part = self._attempt(single)
+            # R goes on after a fit that fails, but not after one that gives no probabilities.
+            if isinstance(part, InputError) and task.probabilities and self._can_fit(single):
+                raise part
+            yield positions, part
+
+    def _can_fit(self, task: Task) -> bool:
+        return isinstance(self._attempt(task._replace(probabilities=False)), Holdout)
+
+    def _attempt(self, task: Task) -> Holdout | InputError:
+        method, train, test, streams = self.method, task.train, task.test, deepcopy(task.streams)
         try:
             if self.sampling:
                 train = self._sampled(train, streams[0])
@@ -82,7 +88,7 @@ class Learner:
                 learnt = self.recipe.fit(rows_at(method.x, train))
                 method = method.on(learnt.predict(rows_at(method.x, rows)), method.y[rows])
                 train, test = np.split(np.arange(len(rows)), [len(train)])
-            return method.holdout(train, test, grid, streams, probabilities)
+            return method.holdout(train, test, task.grid, streams, task.probabilities)
         except InputError as error:
             return error
 

@@ -24,7 +24,7 @@ def class_scores(predicted: np.ndarray, truth: np.ndarray, classes: int) -> np.n
     """`AGREEMENT` of class codes. A pair with -1 in it is left out."""
     predicted, truth = _complete(predicted, truth)
     totals = (np.bincount(codes, minlength=classes) for codes in (predicted, truth))
-    return _nan_as_na(agreement(np.int64(np.count_nonzero(predicted == truth)), *totals))
+    return _nan_as_na(agreement(np.array(np.count_nonzero(predicted == truth)), *totals))
 
 
 def two_class_scores(predicted: np.ndarray, truth: np.ndarray, first: np.ndarray) -> np.ndarray:

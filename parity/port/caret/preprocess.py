@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from parity.port.base.extended import extended_mean, extended_sd
+from parity.port.base import x87
+from parity.port.base.extended import column_mean
 from parity.port.base.factor import as_vector
 from parity.port.base.matrix import NamedMatrix, as_predictors
 from parity.port.caret.arguments import places_of
@@ -17,7 +18,8 @@ from parity.port.errors import InputError, UnsupportedError, require_choice
 from parity.port.stats.design import variable_names
 
 PAST_TENSES = {"center": "centered", "ignore": "ignored", "scale": "scaled"}
-_MOST_CENTRED_CELLS = 2**28  # 2 GiB of doubles
+# Centring fills a sparse matrix, here to 2 GiB. R's SD adds a rounded term for every zero too.
+_MOST_SPARSE_CELLS = {"center": 2**28, "scale": 2**32}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,7 +79,7 @@ class PreProcess:
             scaled.data /= std.repeat(np.diff(values.indptr))
             return scaled
         if sparse.issparse(values):
-            _require_room(values.shape)
+            _require_room(values.shape, "center")
             values = values.toarray()
         with np.errstate(invalid="ignore"):
             centred = values - mean
@@ -118,8 +120,8 @@ class Recipe:
         names = variable_names(x)
         if len(set(names)) < len(names):
             raise UnsupportedError("Pre-processing needs distinct column names; use make_names.")
-        if "center" in self.steps and sparse.issparse(x.values):
-            _require_room(x.shape)
+        for step in self.steps if sparse.issparse(x.values) else ():
+            _require_room(x.shape, step)
         chosen = [name for j, name in enumerate(names) if j not in self.ignored]
         means, sds, complete = self._moments(x.values)
         if warn and len(flat := np.flatnonzero(~(sds > 0))):
@@ -139,15 +141,13 @@ class Recipe:
         for j in range(values.shape[1]):
             column = _column(values, j)
             if j not in self.ignored and "center" in self.steps:
-                present = column[~np.isnan(column)]
-                means.append(extended_mean(present.astype(np.int64) if self.whole else present))
+                means.append((column_mean if self.whole else x87.mean)(_present(column)))
                 # preProcess goes on with what it has centred, which can change an SD's last bit.
                 with np.errstate(invalid="ignore"):
                     column = column - means[-1]
-            known = ~np.isnan(column)
-            complete &= known
+            complete &= ~np.isnan(column)
             if j not in self.ignored and "scale" in self.steps:
-                sds.append(extended_sd(column[known]))
+                sds.append(x87.sd(_present(column)))
         return np.array(means), np.array(sds), int(complete.sum())
 
 
@@ -172,15 +172,21 @@ def _names(table: pd.DataFrame) -> list[str]:
 
 def _column(values: Any, j: int) -> np.ndarray:
     if not sparse.issparse(values):
-        return np.ascontiguousarray(values[:, j])
+        return values[:, j].copy()
     column, stored = np.zeros(values.shape[0]), slice(*values.indptr[j : j + 2])
     column[values.indices[stored]] = values.data[stored]
     return column
 
 
-def _require_room(shape: tuple[int, int]) -> None:
-    if shape[0] * shape[1] > _MOST_CENTRED_CELLS:
+def _present(column: np.ndarray) -> np.ndarray:
+    missing = np.isnan(column)
+    return column[~missing] if missing.any() else column
+
+
+def _require_room(shape: tuple[int, int], step: str) -> None:
+    if shape[0] * shape[1] > _MOST_SPARSE_CELLS[step]:
+        advice = "Use 'scale' alone, or fewer columns" if step == "center" else "Use fewer columns"
         raise UnsupportedError(
-            f"Centring would fill a sparse matrix of {shape[0]:,} by {shape[1]:,}, and the limit "
-            f"is {_MOST_CENTRED_CELLS:,} cells. Use 'scale' alone, or fewer columns."
+            f"To {step} a sparse matrix, the limit is {_MOST_SPARSE_CELLS[step]:,} cells, and this "
+            f"one has {shape[0]:,} by {shape[1]:,}. {advice}."
         )

@@ -1,6 +1,7 @@
 """Partitions, folds and bootstrap samples. All are positions, counted from 0."""
 
 import math
+from collections.abc import Iterator
 from numbers import Real
 from typing import Any
 
@@ -58,31 +59,16 @@ def create_folds(
 
     Without `list`, gives each row's fold, from 0; a row with no label has -1.
     """
-    size, k = len(as_vector(y, "y")), count("k", k)
-    if size == 0:
-        raise InputError("y is empty.")
-    strata, stream = fold_strata(y, k, collation), get_stream(random_state)
-    folds = np.arange(size)
-    if k < size:
-        folds[:] = -1
-        for rows in strata:
-            folds[rows] = _dealt(len(rows), k, stream)
-    if not list:
-        return folds
-    # As in R, rows with no label make a fold of their own.
-    members = (folds != fold if return_train else folds == fold for fold in np.unique(folds))
-    return numbered("Fold", [np.flatnonzero(member) for member in members])
+    folds = next(_deals(y, k, collation, get_stream(random_state)))
+    return _members(folds, return_train) if list else folds.astype(np.int64)
 
 
 def create_multi_folds(
     y: Any, k: int = 10, times: int = 5, *, collation: str = "icu", random_state: RandomState = None
 ) -> dict[str, np.ndarray]:
     """R's ``createMultiFolds``: the training rows of each fold, as ``{"Fold01.Rep1": rows}``."""
-    stream = get_stream(random_state)
-    repeats = [
-        create_folds(y, k, return_train=True, collation=collation, random_state=stream)
-        for _ in range(count("times", times))
-    ]
+    deals = _deals(y, k, collation, get_stream(random_state))
+    repeats = [_members(next(deals), True) for _ in range(count("times", times))]
     return {
         f"{fold}.{repeat}": rows
         for repeat, folds in numbered("Rep", repeats).items()
@@ -104,6 +90,28 @@ def create_resample(
 
 def _share(rows: np.ndarray, p: float, stream: RandomStream) -> np.ndarray:
     return rows if len(rows) == 1 else rows[stream.positions(len(rows), math.ceil(len(rows) * p))]
+
+
+def _deals(y: Any, k: int, collation: str, stream: RandomStream) -> Iterator[np.ndarray]:
+    """Each row's fold, drawn again as often as it is asked for."""
+    size, k = len(as_vector(y, "y")), count("k", k)
+    if size == 0:
+        raise InputError("y is empty.")
+    strata = fold_strata(y, k, collation)
+    while k >= size:
+        yield np.arange(size)
+    while True:
+        folds = np.full(size, -1, np.min_scalar_type(-k - 1))
+        for rows in strata:
+            folds[rows] = _dealt(len(rows), k, stream)
+        yield folds
+
+
+def _members(folds: np.ndarray, return_train: bool) -> dict[str, np.ndarray]:
+    """As in R, rows with no label make a fold of their own."""
+    used = (np.flatnonzero(np.bincount(folds + 1)) - 1).tolist()
+    members = (folds != fold if return_train else folds == fold for fold in used)
+    return numbered("Fold", [np.flatnonzero(member) for member in members])
 
 
 def _dealt(size: int, k: int, stream: RandomStream) -> np.ndarray:

@@ -17,7 +17,7 @@ def partition_strata(y: Any, groups: int, collation: str) -> list[np.ndarray]:
         return rows_by_code(_bins(numbers, max(groups, 2))[0])
     labels = as_factor(y, collation=collation)
     codes = labels.codes.astype(np.int64)
-    if len(np.unique(codes[codes >= 0])) < len(labels.categories):
+    if not np.bincount(codes + 1, minlength=len(labels.categories) + 1)[1:].all():
         codes = _by_text(codes, list(labels.categories), collation)  # R makes the factor anew
     return rows_by_code(np.where(codes < 0, len(labels.categories), codes))
 
@@ -70,6 +70,7 @@ def _by_text(codes: np.ndarray, names: list[str], collation: str) -> np.ndarray:
 
 def rows_by_code(codes: np.ndarray) -> list[np.ndarray]:
     """The positions of each code that occurs, leaving out the negative ones."""
-    rows = np.argsort(codes, kind="stable")
-    rows = rows[codes[rows] >= 0]
-    return np.split(rows, np.flatnonzero(np.diff(codes[rows])) + 1) if len(rows) else []
+    sizes = np.bincount(codes.astype(np.intp) + 1, minlength=1)
+    narrow = codes.astype(np.min_scalar_type(-len(sizes)))  # NumPy sorts these in linear time
+    _, *groups = np.split(np.argsort(narrow, kind="stable"), sizes.cumsum()[:-1])
+    return [rows for rows in groups if len(rows)]

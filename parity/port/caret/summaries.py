@@ -23,7 +23,7 @@ def post_resample(pred: Any, obs: Any) -> pd.Series:
         codes = factor(pred, obs.categories).codes
         scores = metrics.class_scores(codes, obs.codes, len(obs.categories))
         return pd.Series(scores, metrics.AGREEMENT)
-    if any(values.dtype.kind not in "iuf" for values in (pred, obs)):
+    if any(values.dtype.kind not in "iuf" and values.notna().any() for values in (pred, obs)):
         raise UnsupportedError("obs must be a factor, or else pred and obs must both be numbers.")
     numbers = (values.to_numpy(np.float64, na_value=np.nan) for values in (pred, obs))
     return pd.Series(metrics.regression_scores(*numbers), metrics.REGRESSION)

@@ -93,6 +93,13 @@ def test_a_pipeline_is_cloned_and_seeded_and_is_given_factors():
     assert list(one.predict(x)) == list(one.final_model.predict(x))
 
 
+def test_a_candidate_that_cannot_be_fitted_leaves_the_others_their_scores():
+    with pytest.warns(UserWarning, match="4 of 4 resamples.*'C' parameter"):
+        fit = fitted(LogisticRegression(), tune_grid={"C": [-1.0, 1.0]})
+    assert fit.results["ROC"].isna().tolist() == [True, False]
+    assert fit.final_model.C == 1
+
+
 def test_without_resampling_the_seed_comes_from_the_stream():
     options = {"tr_control": train_control("none")}
     fits = (fitted(DecisionTreeClassifier(), random_state=seed, **options) for seed in (1, 1, 2))

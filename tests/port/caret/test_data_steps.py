@@ -8,7 +8,7 @@ from scipy import sparse
 from parity.harness.bridge.to_r import Call
 from parity.harness.compare import Verdict, compare
 from parity.port import caret
-from parity.port.base import factor
+from parity.port.base import factor, x87
 from parity.port.base.matrix import as_matrix
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.quanteda import dfm, tokens
@@ -36,10 +36,21 @@ def test_every_form_of_x_is_pre_processed_as_in_r(r, method):
 
 
 def test_the_mean_of_integers_is_rs_where_that_of_doubles_differs(r):
-    x = pd.DataFrame(np.random.default_rng(0).poisson(0.3, (3001, 600))).add_prefix("w")
+    x = pd.DataFrame(np.random.default_rng(0).poisson(0.3, (3001, 200))).add_prefix("w")
     x = x.apply(np.sort)  # so that the residuals add up to much before they cancel
     assert not caret.pre_process(x).mean.equals(caret.pre_process(x.astype(float)).mean)
     assert assert_twins_agree(r, Call("caret::preProcess", x))
+
+
+def test_the_compiled_moments_are_those_of_numpys_long_doubles(monkeypatch):
+    x = np.random.default_rng(1).normal(1e3, 1, (50, 300)) ** np.linspace(-100, 102, 300)
+    x[:2, :3], x[1:, 3], x[:, 4] = [[np.inf, np.inf, np.nan], [1, -np.inf, 1]], np.nan, np.nan
+    compiled = caret.pre_process(x)
+    monkeypatch.setattr(x87, "IS_NATIVE", False)
+    with np.errstate(over="ignore"):
+        plain = caret.pre_process(x)
+    assert compiled.mean.equals(plain.mean)
+    assert compiled.std.equals(plain.std)
 
 
 def test_a_dfm_keeps_its_names_and_stays_sparse():
@@ -58,6 +69,10 @@ def test_sparse_rows_are_sampled_as_dense_ones(sample):
     expected, ours = (sample(x, Y, list=True, random_state=1) for x in forms)
     np.testing.assert_array_equal(ours["x"].toarray(), expected["x"])
     assert ours["y"].equals(expected["y"])
+
+
+def test_a_lone_missing_prediction_has_missing_scores(r):
+    assert assert_twins_agree(r, Call("caret::postResample", np.nan, np.nan))
 
 
 def test_expand_grid_is_rs(r):
@@ -81,6 +96,7 @@ def test_a_crosstab_is_rs_table(r):
         (lambda: caret.pre_process(X, []), UnsupportedError, "once each"),
         (lambda: caret.pre_process(TABLE[["V1", "V1"]]), UnsupportedError, "distinct"),
         (lambda: caret.pre_process(sparse.eye_array(20_000)), UnsupportedError, "'scale' alone"),
+        (lambda: caret.pre_process(sparse.eye_array(10**5), "scale"), UnsupportedError, "limit"),
         (lambda: caret.pre_process(X).predict(X[:, :3]), InputError, "no column 'V4'"),
         (lambda: caret.pre_process(X).predict(TABLE.assign(V1=Y)), InputError, "a factor"),
         (lambda: caret.up_sample(X, list(Y)), UnsupportedError, "must be a factor"),

@@ -2,10 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
+from sklearn.tree import DecisionTreeClassifier
 
 from parity.harness.compare.views import rebuild
 from parity.port.base import RandomStream, factor, get_stream, set_seed
-from parity.port.caret import VarImp, confusion_matrix, train, train_control, var_imp
+from parity.port.caret import VarImp, confusion_matrix, expand_grid, train, train_control, var_imp
 from parity.testing.calls.caret import confusion_matrix_calls
 
 
@@ -68,6 +69,57 @@ def test_fits_and_importances_print_as_in_r(r, shape, method, control, options, 
     np.testing.assert_array_equal(get_stream().random_seed, seed.array)
 
 
+@pytest.mark.parametrize(
+    ("control", "options"),
+    [
+        ("'LGOCV', 2, p = 2 / 3, sampling = 'down', selectionFunction = 'oneSE'", "'rpart'"),
+        ("'cv', 2, sampling = 'up', selectionFunction = 'tolerance'", "'rpart', 'center'"),
+        ("'cv', 2, classProbs = TRUE, summaryFunction = caret::twoClassSummary", "'rpart'"),
+        ("'LOOCV', returnData = FALSE", "'rpart', c('scale', 'center')"),
+        ("'none'", "'rpart'"),
+        ("'oob'", "'rf', ntree = 3"),
+    ],
+)
+def test_each_setting_prints_as_in_r(r, control, options):
+    x, y = data(20, 3, 2)
+    code = f"""set.seed(1); x <- as.data.frame(x); levels(y) <- c("a", "b")
+        fit <- caret::train(x, y, {options}, trControl = caret::trainControl({control}))
+        list(fit, capture.output(print(fit)))"""
+    fit, text = r.eval(code, x=x, y=y).data
+    assert str(rebuild(fit)).split("\n") == text.data
+
+
+@pytest.mark.parametrize("mixed", [[1], [1.5, 2.0]])
+def test_several_parameters_print_as_in_r(r, mixed):
+    grid = expand_grid(min_samples_leaf=[1], ccp_alpha=mixed, criterion="gini")
+    code = """names <- names(grid)
+        model <- list(label = "DecisionTreeClassifier", library = NULL, type = "Classification",
+          parameters = data.frame(parameter = names, class = "numeric", label = names),
+          grid = identity, prob = NULL, sort = identity, fit = function(...) list(),
+          predict = function(modelFit, newdata, submodels) rep("ham", nrow(newdata)))
+        capture.output(caret::train(as.data.frame(x), y, model, tuneGrid = grid,
+                                    trControl = caret::trainControl("cv", 2)))"""
+    x, y = data(20, 3, 2)
+    expected = r.eval(code, x=x, y=y, grid=grid).data
+    fit = train(x, y, DecisionTreeClassifier(), tune_grid=grid, tr_control=train_control("cv", 2))
+    assert str(fit).split("\n") == expected
+
+
+def test_pre_processing_and_resamples_print_as_in_r(r):
+    x, y = data(40, 3, 2)
+    code = """x <- data.frame(x, kind = y); control <- caret::trainControl("cv", 3)
+        fits <- lapply(list(one = 1:2, other = 2:3), function(j) {
+          caret::train(x[j], y, "rpart", trControl = control)
+        })
+        both <- caret::resamples(fits)
+        lapply(list(caret::preProcess(x), both, summary(both)), function(value) {
+          list(value, capture.output(print(value)))
+        })"""
+    for value, text in (pair.data for pair in r.eval(code, x=x, y=y).data):
+        lines = text.data[4:] if "Call:" in text.data else text.data
+        assert str(rebuild(value)).split("\n") == [x for x in lines if not x.startswith("Time")]
+
+
 @pytest.mark.parametrize("columns", [["Overall"], ["a", "b"], ["a", "b", "c"]])
 def test_tied_and_missing_importances_print_as_in_r(r, columns):
     values = np.random.default_rng(1).choice([0, 0, 1 / 3, 100, np.nan], (24, len(columns)))
@@ -90,6 +142,13 @@ def test_confusion_matrices_print_as_in_r(r):
         assert str(confusion_matrix(*call.args, **call.kwargs)).split("\n") == expected
 
     agrees()
+
+
+@pytest.mark.parametrize("code", ["table(y, y)", "table(y, rev(y))", "matrix(c(9, 1, 20, 3), 2)"])
+def test_the_sides_of_a_given_table_print_as_in_r(r, code):
+    result = r.eval(f"caret::confusionMatrix({code})", y=data(20, 3, 2)[1])
+    ours = confusion_matrix(rebuild(result).table)
+    assert str(ours).split("\n") == printed(r, "result", result=result)
 
 
 @pytest.mark.parametrize(

@@ -90,10 +90,11 @@ def _seed(stream: RandomStream) -> int:
 
 def _features(x: NamedMatrix) -> Any:
     """A table if there are names or factors to keep; sparse rows, or else a plain array."""
-    if sparse.issparse(x.values) and not x.factors:
-        rows = x.values.tocsr()  # made anew, so that its indices are as narrow as liblinear needs
+    values: Any = x.values
+    if sparse.issparse(values) and not x.factors:
+        rows = values.tocsr()  # made anew, so that its indices are as narrow as liblinear needs
         return sparse.csr_matrix((rows.data, rows.indices, rows.indptr), rows.shape)
-    values = x.values.toarray() if sparse.issparse(x.values) else x.values
+    values = values.toarray() if sparse.issparse(values) else values
     if not x.factors and variable_names(x) == variable_names(NamedMatrix(values)):
         return values
     table = pd.DataFrame(values, columns=variable_names(x))
