@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 import pandas as pd
-from scipy import sparse
 
 from parity.errors import UnsupportedError
 from parity.harness.bridge import from_r
@@ -13,7 +12,7 @@ from parity.harness.compare.view import Within
 from parity.harness.compare.views.design import unquoted
 from parity.harness.twins.formula import predictors, with_formula
 from parity.harness.twins.twin import Arguments, Twin, argument
-from parity.port.base.matrix import NamedMatrix, as_predictors
+from parity.port.base.matrix import NamedMatrix, as_predictors, dense
 from parity.port.e1071 import SvmFit, svm
 
 _OPTIONS = (
@@ -30,7 +29,7 @@ def _is_unknown(name: str) -> bool:
 
 def _dense(x: NamedMatrix) -> NamedMatrix:
     """R scales a dense matrix, even one that crossed the bridge as a sparse one."""
-    return replace(x, values=x.values.toarray()) if sparse.issparse(x.values) else x
+    return replace(x, values=dense(x.values))
 
 
 def _table_or_matrix(value: RObject) -> Any:
@@ -77,6 +76,7 @@ _SVM = Twin(
     convert={"x": _x},
     prepare=_from_x_and_y,
     ignored=_is_unknown,
+    equivalent="rarely, the sign of a zero",
     examples=60,
 )
 

@@ -68,6 +68,16 @@ def as_predictors(x: Any, name: str = "x") -> NamedMatrix:
     return replace(_from_table(coded, name), factors=factors)
 
 
+def dense(values: Any) -> np.ndarray:
+    """A sparse matrix as an array; an array as it is."""
+    return values.toarray() if sparse.issparse(values) else values
+
+
+def column_names(x: NamedMatrix) -> Sequence[str]:
+    """The matrix's own names, or V1, V2, ... as R's ``as.data.frame`` gives."""
+    return [f"V{i + 1}" for i in range(x.shape[1])] if x.columns is None else x.columns
+
+
 def _not_numeric(column: object, name: str) -> UnsupportedError:
     return UnsupportedError(
         f"Column {column!r} of {name} is not numeric; only numbers are supported."

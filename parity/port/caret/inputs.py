@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from parity.port.base.factor import as_factor, as_vector
-from parity.port.base.matrix import NamedMatrix, as_matrix, as_predictors
+from parity.port.base.matrix import NamedMatrix, as_matrix, as_predictors, column_names
 from parity.port.base.names import make_names
 from parity.port.caret.control import TrainControl, train_control
 from parity.port.caret.methods import METHODS
@@ -19,7 +19,7 @@ from parity.port.caret.methods.method import Method, Outcome
 from parity.port.caret.metrics import AGREEMENT, REGRESSION, TWO_CLASS
 from parity.port.caret.summaries import default_summary
 from parity.port.errors import InputError, UnsupportedError, require_choice
-from parity.port.stats.design import Design, model_frame, variable_names
+from parity.port.stats.design import Design, model_frame
 
 
 def model_matrix(x: Any, method: Any) -> tuple[NamedMatrix, Design]:
@@ -55,7 +55,7 @@ def set_up(method: Any, x: Any, y: Any, options: Mapping[str, Any]) -> Method:
         raise InputError(f"x has {matrix.shape[0]} rows, but y has {len(outcome)} values.")
     if matrix.shape[1] == 0:
         raise InputError("x has no columns.")
-    matrix = replace(matrix, columns=variable_names(matrix))  # R insists on names
+    matrix = replace(matrix, columns=column_names(matrix))  # R insists on names
     if kind is EstimatorMethod:
         return EstimatorMethod(matrix, outcome, options, method)
     return kind(matrix, outcome, options)

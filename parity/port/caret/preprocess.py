@@ -12,10 +12,9 @@ from scipy import sparse
 from parity.port.base import x87
 from parity.port.base.extended import column_mean
 from parity.port.base.factor import as_vector
-from parity.port.base.matrix import NamedMatrix, as_predictors
+from parity.port.base.matrix import NamedMatrix, as_predictors, column_names
 from parity.port.caret.arguments import places_of
 from parity.port.errors import InputError, UnsupportedError, require_choice
-from parity.port.stats.design import variable_names
 
 PAST_TENSES = {"center": "centered", "ignore": "ignored", "scale": "scaled"}
 # Centring fills a sparse matrix, here to 2 GiB. R's SD adds a rounded term for every zero too.
@@ -49,7 +48,7 @@ class PreProcess:
         if isinstance(newdata, pd.DataFrame):
             return self._table(newdata)
         x = as_predictors(newdata, "newdata")
-        places = places_of(self.columns, variable_names(x))
+        places = places_of(self.columns, column_names(x))
         if np.isin(places, list(x.factors)).any():
             raise InputError("newdata has a factor where there were numbers.")
         values = self._transformed(x.values, places)
@@ -117,7 +116,7 @@ class Recipe:
 
     def fit(self, x: NamedMatrix, *, warn: bool = False) -> PreProcess:
         """Find the means and standard deviations of `x`."""
-        names = variable_names(x)
+        names = column_names(x)
         if len(set(names)) < len(names):
             raise UnsupportedError("Pre-processing needs distinct column names; use make_names.")
         for step in self.steps if sparse.issparse(x.values) else ():

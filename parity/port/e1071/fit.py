@@ -84,7 +84,7 @@ def svm(
         levels=list(classes.categories),
         labels=labels,
         n_sv=np.bincount(numbers[index], minlength=len(labels)),
-        sv=points.matrix[index] if sparse.issparse(values) else values[index],
+        sv=points.matrix[index].tocsc() if sparse.issparse(values) else values[index],
         index=index,
         coefs=coefs,
         rho=np.array([solution.rho for solution in solutions]),
@@ -129,7 +129,7 @@ def _gathered(solutions: list[Solution], numbers: np.ndarray) -> tuple[np.ndarra
     for (i, j), solution in zip(combinations(range(count), 2), solutions, strict=True):
         coefs[solution.rows, np.where(numbers[solution.rows] == i, j - 1, i)] = solution.coefs
     order = np.argsort(numbers, kind="stable")
-    index = order[coefs.any(axis=1)[order]]
+    index = order[coefs[order].any(axis=1)]
     return index, coefs[index]
 
 

@@ -50,7 +50,7 @@ class SvmFit:
     levels: Sequence[str]
     labels: np.ndarray
     n_sv: np.ndarray
-    sv: np.ndarray | sparse.csr_array
+    sv: np.ndarray | sparse.csc_array
     index: np.ndarray
     coefs: np.ndarray
     rho: np.ndarray

@@ -6,6 +6,7 @@ coupling".
 """
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -101,11 +102,11 @@ def _coupled(against: np.ndarray) -> np.ndarray:
     q, diagonal = -against * against.swapaxes(0, 1), np.arange(classes)
     q[diagonal, diagonal] = sum(row * row for row in against)
     result = np.full(against.shape[1:], 1 / classes)
-    rows = np.arange(result.shape[1])
+    rows = np.arange(against.shape[-1])
     for _ in range(max(_MOST_STEPS, classes)):
         p = result[:, rows]
-        qp = sum(q[j] * p[j] for j in range(classes))
-        pqp = sum(p * qp)
+        qp: Any = sum(q[j] * p[j] for j in range(classes))
+        pqp: Any = sum(p * qp)
         goes_on = np.abs(qp - pqp).max(axis=0) >= 0.005 / classes
         if not goes_on.any():
             break

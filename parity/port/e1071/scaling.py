@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from parity.port.base.extended import column_mean, extended_sum
+from parity.port.base.matrix import dense
 from parity.port.errors import UnsupportedError
 from parity.port.stats.design import Design, backticked
 
@@ -25,10 +25,8 @@ class Scaling:
             return values
         center, scale = np.zeros(len(self.scaled)), np.ones(len(self.scaled))
         center[self.scaled], scale[self.scaled] = self.center, self.scale
-        dense = values.toarray("C") if sparse.issparse(values) else values.copy("C")
-        dense -= center
-        dense /= scale
-        return dense
+        centred = np.subtract(dense(values), center, order="C")
+        return np.divide(centred, scale, out=centred)
 
 
 def columns_to_scale(scale: Any, design: Design) -> np.ndarray:
@@ -43,16 +41,12 @@ def columns_to_scale(scale: Any, design: Design) -> np.ndarray:
 
 def scaling_of(values: Any, scaled: np.ndarray, design: Design) -> Scaling:
     """As in R, one constant column among those to be scaled leaves all of them as they are."""
-    lowest, highest = (
-        (extreme.toarray() if sparse.issparse(extreme) else extreme)
-        for extreme in (values.min(axis=0), values.max(axis=0))
-    )
+    lowest, highest = dense(values.min(axis=0)), dense(values.max(axis=0))
     if (constant := np.flatnonzero(scaled & (lowest == highest).ravel())).size:
         name = design.columns[constant[0]]
         warnings.warn(f"As in R, no column is scaled, because {name!r} is constant.", stacklevel=4)
         scaled = np.zeros_like(scaled)
-    chosen = values[:, np.flatnonzero(scaled)]
-    columns = chosen.toarray("F").T if sparse.issparse(chosen) else chosen.T
+    columns = dense(values[:, np.flatnonzero(scaled)]).T
     center = np.array([column_mean(column) for column in columns])
     squares = [
         extended_sum((column - mean) ** 2) for column, mean in zip(columns, center, strict=True)

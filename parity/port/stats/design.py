@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from parity.port.base import factor, make_names
-from parity.port.base.matrix import NamedMatrix, as_predictors
+from parity.port.base.matrix import NamedMatrix, as_predictors, column_names, dense
 from parity.port.errors import InputError, UnsupportedError
 
 _ESCAPES = {c: "\\" + letter for c, letter in zip("\a\b\f\n\r\t\v\\`", "abfnrtv\\`", strict=True)}
@@ -44,7 +44,7 @@ def complete_rows(frame: NamedMatrix, lacks_y: np.ndarray) -> tuple[NamedMatrix,
     kept = np.flatnonzero(~(has_missing(frame.values) | lacks_y))
     if len(kept) == len(lacks_y):
         return frame, kept
-    rows = frame.rows and [frame.rows[i] for i in kept]
+    rows = frame.rows and [frame.rows[i] for i in kept.tolist()]
     return replace(frame, values=frame.values[kept], rows=rows), kept
 
 
@@ -75,7 +75,7 @@ class Design:
     @classmethod
     def of(cls, frame: NamedMatrix, intercept: bool = True, drop_unused: bool = False) -> Self:
         """The design of a `model_frame`. ``glm`` drops the levels that no row has."""
-        names = variable_names(frame)
+        names = list(column_names(frame))
         if not names:
             raise InputError("x has no columns.")
         if len(set(names)) < len(names):
@@ -137,8 +137,7 @@ class Design:
         blocks.append(frame.values[:, start:])
         if sparse.issparse(frame.values):
             return NamedMatrix(sparse.hstack(blocks, "csc"), frame.rows, self.columns)
-        dense = [block.toarray() if sparse.issparse(block) else block for block in blocks]
-        return NamedMatrix(np.hstack(dense), frame.rows, self.columns)
+        return NamedMatrix(np.hstack(list(map(dense, blocks))), frame.rows, self.columns)
 
     def _chosen(self, x: Any, name: str) -> NamedMatrix:
         if self.named and isinstance(x, pd.DataFrame) and not isinstance(x.columns, pd.RangeIndex):
@@ -172,13 +171,6 @@ class Design:
         return sparse.csc_array((values, (rows, columns)), shape=(len(given), width))
 
 
-def variable_names(frame: NamedMatrix) -> list[str]:
-    """The matrix's own names, or V1, V2, ... as R's ``as.data.frame`` gives."""
-    if frame.columns is None:
-        return [f"V{j + 1}" for j in range(frame.shape[1])]
-    return list(frame.columns)
-
-
 def backticked(names: Sequence[str]) -> list[str]:
     """Names as R writes them in a formula: between backticks, unless they are syntactic."""
     return [
@@ -210,6 +202,4 @@ def _levels(kind: pd.CategoricalDtype) -> list[str]:
 
 def _codes(frame: NamedMatrix, j: int) -> np.ndarray:
     """A factor's levels from 0, with -1 for a missing one."""
-    column = frame.values[:, [j]]
-    values = (column.toarray() if sparse.issparse(column) else column).ravel()
-    return np.nan_to_num(values).astype(np.int64) - 1
+    return np.nan_to_num(dense(frame.values[:, [j]]).ravel()).astype(np.int64) - 1

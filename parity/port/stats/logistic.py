@@ -126,7 +126,7 @@ class _Search:
 
     def result(self, design: Design, rows: Any, omitted: np.ndarray) -> GlmFit:
         y, prior, kept = self.y, self.prior, self.solution.kept
-        names, used = pd.Index(["(Intercept)", *design.columns]), np.count_nonzero(prior)
+        names, used = pd.Index(["(Intercept)", *design.columns]), int(np.count_nonzero(prior))
         coefficients = np.full(len(names), NA_REAL)
         coefficients[kept] = self.solution.coefficients
         mean = extended_sum(prior * y) / extended_sum(prior)

@@ -58,7 +58,9 @@ class GlmFit:
         if newdata is None:
             return self.linear_predictors if type == "link" else self.fitted_values
         matrix, known = self.design.matrix(newdata), self.coefficients.notna().to_numpy()
-        values = matrix.values.tocsr() if sparse.issparse(matrix.values) else matrix.values
+        values = (
+            sparse.csr_array(matrix.values) if sparse.issparse(matrix.values) else matrix.values
+        )
         eta, coefficients = np.empty(matrix.shape[0]), self.coefficients.to_numpy()[known]
         step = max(_CELLS_AT_ONCE // len(known) // 64, 1) * 64
         with one_thread():
@@ -99,4 +101,4 @@ def linear_predictor(columns: np.ndarray, coefficients: np.ndarray) -> np.ndarra
     if np.isfinite(eta).all():
         return eta
     with np.errstate(invalid="ignore"):
-        return sum(column * weight for column, weight in zip(columns, coefficients, strict=True))
+        return (columns * coefficients[:, None]).sum(axis=0)

@@ -40,6 +40,8 @@ def _options(table: pd.DataFrame) -> st.SearchStrategy[dict[str, Any]]:
         "gamma": st.sampled_from([0.01, 0.5, 3]),
         "cost": st.sampled_from([1, 0.05, 10]),
     }
+    if table.dropna()["y"].nunique() < 2:
+        del optional["fitted"]  # without its fitted values, R fails to see that the model is empty
     return st.fixed_dictionaries({}, optional=optional)
 
 

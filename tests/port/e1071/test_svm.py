@@ -7,10 +7,14 @@ from scipy import sparse
 
 from parity.data import read_messages
 from parity.errors import InputError, UnsupportedError
+from parity.harness.bridge.to_r import Call
 from parity.harness.compare import Verdict, compare
+from parity.harness.compare.views import rebuild
 from parity.port.base import factor
 from parity.port.e1071 import kernel, solver, svm
 from parity.port.quanteda import dfm, dfm_tfidf, dfm_trim, tokens
+from parity.testing.calls.stats import FORMULA
+from parity.testing.twins import assert_twins_agree
 
 GENERATOR = np.random.default_rng(0)
 COUNTS = GENERATOR.poisson(0.2, (150, 40)).astype(float)
@@ -115,3 +119,24 @@ def test_refusals(arguments, error, message):
 def test_refusals_to_predict(arguments, error, message):
     with pytest.raises(error, match=message):
         svm(COUNTS, Y).predict(**arguments)
+
+
+def test_scaling_no_variable_of_a_formula_is_scaling_no_column(r):
+    table = pd.DataFrame({"a": WEIGHTED[:, 0], "kind": Y[::-1], "y": Y})
+    assert assert_twins_agree(r, Call("e1071::svm", FORMULA, table, scale=[False, False]))
+
+
+def test_a_sparse_machine_of_r_is_read(r):
+    """SparseM's matrix stands in as a class with its slots. R loses the names of a dfm."""
+    code = """
+        fit <- e1071::svm(as.matrix(x), y, scale = FALSE)
+        rows <- as(fit$SV, "RsparseMatrix")
+        slots <- c(ra = "numeric", ja = "integer", ia = "integer", dimension = "integer")
+        stand_in <- setClass("matrix.csr", slots = slots, where = environment())
+        fit$SV <- stand_in(ra = rows@x, ja = rows@j + 1L, ia = rows@p + 1L, dimension = dim(rows))
+        replace(fit, "sparse", TRUE)
+    """
+    x = dfm(tokens([" ".join(f"w{j}" for j in np.flatnonzero(row)) for row in COUNTS]))
+    theirs, ours = r.eval(code, x=x.matrix, y=Y), svm(x, Y)
+    assert compare(theirs, ours).verdict.passes
+    assert list(rebuild(theirs).predict(x)) == list(ours.fitted)

@@ -27,27 +27,35 @@ def _vectors(fit: RObject) -> Any:
     values, columns, starts, shape = (
         vectors.attr(slot).array for slot in ("@ra", "@ja", "@ia", "@dimension")
     )
-    return sparse.csr_array((values, columns - 1, starts - 1), tuple(shape), copy=True)
+    return sparse.csr_array((values, columns - 1, starts - 1), tuple(shape)).tocsc()
 
 
 def _design(fit: RObject, width: int) -> Design:
     names = None if fit["sparse"].scalar else from_r.axis_names(fit["SV"])[1]
     if "svm.formula" in fit.classes:
         return design_of(names or [], fit["xlevels"], intercept=False)
-    numbers = [str(j + 1) for j in range(width)]  # what svm() calls columns without names
-    if names is None or names == numbers:
-        return Design([f"V{number}" for number in numbers], intercept=False, named=False)
-    return Design(names, intercept=False)
+    return Design.of(NamedMatrix(np.empty((0, width)), None, _given(names)), intercept=False)
 
 
 def _numbers(value: RObject) -> np.ndarray | None:
     return None if value.is_null else value.array.astype(np.float64)
 
 
-def _table(matrix: RObject) -> pd.DataFrame | None:
-    if matrix.is_null:
+def _given(names: list[str] | None) -> list[str] | None:
+    """e1071 numbers whatever has no name, and the rows of any sparse matrix."""
+    return None if names == [str(i + 1) for i in range(len(names or ()))] else names
+
+
+def _matrix(value: RObject) -> NamedMatrix | None:
+    if value.is_null:
         return None
-    return pd.DataFrame(from_r.shaped(matrix), *from_r.axis_names(matrix))
+    rows, columns = from_r.axis_names(value)
+    return NamedMatrix(from_r.shaped(value), _given(rows), columns)
+
+
+def _table(value: RObject) -> pd.DataFrame | None:
+    matrix = _matrix(value)
+    return matrix and pd.DataFrame(matrix.values, matrix.rows, matrix.columns)
 
 
 def _r_fields(fit: RObject) -> dict[str, Any]:
@@ -61,7 +69,7 @@ def _r_fields(fit: RObject) -> dict[str, Any]:
         "kernel": _KERNELS[fit["kernel"].scalar],
         "cost": float(fit["cost"].scalar),
         "gamma": float(fit["gamma"].scalar),
-        "scaled": fit["scaled"].array != 0,
+        "scaled": np.resize(fit["scaled"].array != 0, vectors.shape[1]),
         "center": fit["x.scale"]["scaled:center"].array,
         "scale": fit["x.scale"]["scaled:scale"].array,
         "levels": list(fit["levels"].data),
@@ -75,7 +83,7 @@ def _r_fields(fit: RObject) -> dict[str, Any]:
         "probB": _numbers(fit["probB"]),
         "na.action": Positions(fit["na.action"].array),
         "fitted": fit["fitted"],
-        "decision.values": fit["decision.values"],
+        "decision.values": _matrix(fit["decision.values"]),
     }
 
 
@@ -126,7 +134,9 @@ def _is_prediction(value: RObject) -> bool:
 
 
 def _r_prediction(value: RObject) -> dict[str, Any]:
-    return {"classes": from_r.vector(value)} | {name: value.attr(name) for name in _ATTACHED}
+    return {"classes": from_r.vector(value)} | {
+        name: _matrix(value.attr(name)) for name in _ATTACHED
+    }
 
 
 def _python_prediction(value: pd.Categorical) -> dict[str, Any]:

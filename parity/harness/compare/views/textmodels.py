@@ -2,25 +2,23 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from parity.harness.bridge import from_r
 from parity.harness.bridge.robject import RObject
 from parity.harness.compare.view import View, Within, has_class
 from parity.port.base import as_factor
-from parity.port.base.matrix import NamedMatrix
+from parity.port.base.matrix import NamedMatrix, as_matrix, dense
 from parity.port.textmodels import TextmodelNb
 
 
 def _documents(fit: RObject) -> NamedMatrix:
-    return NamedMatrix(from_r.cells(fit["x"]), *from_r.axis_names(fit["x"]))
+    documents, features = from_r.axis_names(fit["x"])
+    return NamedMatrix(from_r.cells(fit["x"]), documents, features)
 
 
 def _param(fit: RObject) -> pd.DataFrame:
-    cells: Any = from_r.cells(fit["param"])
-    dense = cells if isinstance(cells, np.ndarray) else cells.toarray()
-    return pd.DataFrame(dense, *from_r.axis_names(fit["param"]))
+    return pd.DataFrame(dense(from_r.cells(fit["param"])), *from_r.axis_names(fit["param"]))
 
 
 def _priors(fit: RObject) -> pd.Series:
@@ -38,7 +36,7 @@ def _r_fields(fit: RObject) -> dict[str, Any]:
         "distribution": fit["distribution"].scalar,
         "smooth": float(fit["smooth"].scalar),
         "priors": Within("rounding", _priors(fit)),
-        "param": Within("rounding", NamedMatrix(_param(fit).to_numpy(), *_param(fit).axes)),
+        "param": Within("rounding", as_matrix(_param(fit))),
     }
 
 

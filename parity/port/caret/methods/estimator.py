@@ -8,13 +8,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from parity.port.base.matrix import NamedMatrix, as_predictors
+from parity.port.base.matrix import NamedMatrix, as_predictors, column_names
 from parity.port.base.random import RandomState, RandomStream
 from parity.port.caret.arguments import places_of
 from parity.port.caret.grids import narrowed
 from parity.port.caret.methods.method import Candidate, Grid, Method, Outcome, Tuned, size_of
 from parity.port.errors import InputError
-from parity.port.stats.design import variable_names
 
 
 class EstimatorMethod(Method):
@@ -95,9 +94,9 @@ def _features(x: NamedMatrix) -> Any:
         rows = values.tocsr()  # made anew, so that its indices are as narrow as liblinear needs
         return sparse.csr_matrix((rows.data, rows.indices, rows.indptr), rows.shape)
     values = values.toarray() if sparse.issparse(values) else values
-    if not x.factors and variable_names(x) == variable_names(NamedMatrix(values)):
+    if not x.factors and column_names(x) == column_names(NamedMatrix(values)):
         return values
-    table = pd.DataFrame(values, columns=variable_names(x))
+    table = pd.DataFrame(values, columns=column_names(x))
     for j, kind in x.factors.items():
         codes = np.nan_to_num(values[:, j]).astype(np.int64) - 1
         table.isetitem(j, pd.Categorical.from_codes(codes, dtype=kind))

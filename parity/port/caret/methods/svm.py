@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
-from scipy import sparse
 
+from parity.port.base.matrix import dense
 from parity.port.base.random import RandomState, RandomStream, runif
 from parity.port.caret.methods.method import Candidate, Grid, Holdout, Method, Tuned
 from parity.port.e1071 import SvmFit, svm
@@ -55,8 +55,7 @@ class LinearSvmMethod(Method):
         return Method.holdout(lean, train, test, grid, streams, probabilities)
 
     def final_model(self, best: Candidate, stream: RandomStream) -> SvmFit:
-        x = self.x  # caret makes it dense, and so svm() scales it
-        x = replace(x, values=x.values.toarray()) if sparse.issparse(x.values) else x
+        x = replace(self.x, values=dense(self.x.values))  # as caret does, and so svm() scales it
         tuning = {"kernel": "linear", "cost": best["cost"]}
         return svm(x, self.y, **tuning, **self.options, random_state=stream, n_jobs=1)
 
