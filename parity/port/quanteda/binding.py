@@ -11,12 +11,13 @@ from scipy import sparse
 
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.quanteda.arguments import require_kind
+from parity.port.quanteda.coded import offsets_of
 from parity.port.quanteda.containers import Dfm
 from parity.port.quanteda.conversion import as_dfm
 from parity.port.quanteda.counting import dfm_match
 from parity.port.quanteda.documents import Origins
 from parity.port.quanteda.texts import require_unique
-from parity.port.quanteda.variables import docid, docvars
+from parity.port.quanteda.variables import docvars
 
 _NUMBERS = {"integer", "floating", "mixed-integer-float"}
 
@@ -31,15 +32,13 @@ def rbind(*parts: Dfm) -> Dfm:
         raise UnsupportedError("A dfm with repeated features cannot be bound; see dfm_compress().")
     features = _all_features(parts)
     matched = [part if part.features == features else dfm_match(part, features) for part in parts]
-    ids = union_categoricals([docid(part) for part in parts])
-    segments = np.concatenate([part.docids.segids for part in parts])
     return replace(
         parts[0],
-        matrix=sparse.vstack([part.matrix for part in matched], "csc"),
+        matrix=_one_below_another([part.matrix for part in matched]),
         documents=list(chain(*(part.documents for part in parts))),
         features=features,
         docvars=_stacked([docvars(part) for part in parts]),
-        origins=Origins(ids.categories.tolist(), ids.codes.astype(np.int64), segments),
+        origins=_joined([part.docids.in_use() for part in parts]),
     )
 
 
@@ -68,6 +67,30 @@ def _all_features(parts: tuple[Dfm, ...]) -> list[str]:
     if len(before) > 1:  # rbind() joins two at a time, and adds features only under unique names
         require_unique(list(chain(*(part.documents for part in before))))
     return list(features)
+
+
+def _one_below_another(blocks: list[sparse.csc_array]) -> sparse.csc_array:
+    """As SciPy's vstack(), which would sort every cell: take each block's column in turn."""
+    tops = offsets_of(np.array([block.shape[0] for block in blocks])).tolist()
+    shape = (tops[-1], blocks[0].shape[1])
+    lowered = [
+        sparse.csc_array((block.data, block.indices + top, block.indptr), shape)
+        for block, top in zip(blocks, tops, strict=False)
+    ]
+    in_turn = np.arange(len(blocks) * shape[1]).reshape(len(blocks), -1).ravel("F")
+    cells = sparse.hstack(lowered, "csc")[:, in_turn]
+    return sparse.csc_array((cells.data, cells.indices, cells.indptr[:: len(blocks)].copy()), shape)
+
+
+def _joined(origins: list[Origins]) -> Origins:
+    every = Origins.of(list(chain(*(one.names for one in origins))))
+    starts = offsets_of(np.array([len(one.names) for one in origins]))
+    places = np.concatenate(
+        [one.codes + start for one, start in zip(origins, starts, strict=False)]
+    )
+    return Origins(
+        every.names, every.codes[places], np.concatenate([one.segids for one in origins])
+    )
 
 
 def _block(part: Any, size: int) -> Dfm:

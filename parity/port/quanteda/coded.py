@@ -135,4 +135,6 @@ def positions_within(starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
 
 
 def take(strings: Sequence[str], positions: np.ndarray) -> list[str]:
+    if 4 * len(positions) < len(strings):
+        return [strings[position] for position in positions.tolist()]
     return np.fromiter(strings, object, len(strings)).take(positions).tolist()

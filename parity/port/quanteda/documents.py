@@ -48,6 +48,14 @@ class Origins:
         segments = None if self.segments is None else self.segments[positions]
         return Origins(self.names, self.codes[positions], segments)
 
+    def in_use(self) -> "Origins":
+        """Without the names that no document has."""
+        used = np.bincount(self.codes, minlength=len(self.names)) > 0
+        if used.all():
+            return self
+        names = take(self.names, np.flatnonzero(used))
+        return Origins(names, (np.cumsum(used) - 1)[self.codes], self.segments)
+
     def numbered(self) -> tuple[list[str], "Origins"]:
         """Names that tell the documents apart, a.1, a.2, b.1, in the order of their old numbers."""
         order = np.lexsort((self.segids, self.codes))
@@ -77,7 +85,7 @@ class Documents:
         """The keywords that give a new object these documents."""
         return {"documents": self.documents, "docvars": self.docvars, "origins": self.origins}
 
-    @property
+    @cached_property
     def docids(self) -> Origins:
         return self.origins or Origins(self.documents, np.arange(len(self.documents)))
 
@@ -108,7 +116,7 @@ class Documents:
 
 
 def _repeat(names: list[str], origins: Origins) -> bool:
-    return np.bincount(origins.codes).max(initial=0) > 1 and len(set(names)) < len(names)
+    return bool(np.any(np.diff(np.sort(origins.codes)) == 0)) and len(set(names)) < len(names)
 
 
 def require_documents(x: object) -> None:

@@ -1,5 +1,6 @@
 """Printouts laid out as R's are."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from parity.port.base.formatting import LINE_WIDTH, format_numbers, pad, table_lines, text_width
+from parity.port.quanteda.unicode import char_class
 
 _SHOWN_DOCUMENTS, _SHOWN_TOKENS, _SHOWN_FEATURES, _SHOWN_CHARACTERS = 6, 12, 10, 60
 _ESCAPES = {"\a": r"\a", "\b": r"\b", "\t": r"\t", "\n": r"\n", "\v": r"\v", "\f": r"\f"}
@@ -16,7 +18,7 @@ _ESCAPES |= {"\r": r"\r", "\\": r"\\"}
 def format_corpus(names: Sequence[str], texts: Sequence[str], docvars: pd.DataFrame | None) -> str:
     lines = [_heading("Corpus", names, docvars)]
     for name, text in zip(names[:_SHOWN_DOCUMENTS], texts, strict=False):
-        line = " ".join(f"[{text}]".split())[1:-1]
+        line = re.sub(char_class(r"[\p{C}]") + "+", " ", text)
         more = "..." * (len(line) > _SHOWN_CHARACTERS)
         lines += [f"{name} :", f'"{line[:_SHOWN_CHARACTERS]}{more}"', ""]
     return "\n".join(lines + _left_out(len(names), 0))

@@ -12,7 +12,6 @@ from parity.port.base.formatting import as_text
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import as_strings
-from parity.port.quanteda.coded import take
 from parity.port.quanteda.documents import Documents, Origins, require_documents
 from parity.port.quanteda.texts import default_names, require_unique
 
@@ -29,8 +28,8 @@ def docnames(x: Documents) -> list[str]:
 def docid(x: Documents) -> pd.Categorical:
     """The name that each document had before any repeats were numbered."""
     require_documents(x)
-    used, codes = np.unique(x.docids.codes, return_inverse=True)
-    return pd.Categorical.from_codes(codes, pd.Index(take(x.docids.names, used), dtype=str))
+    origins = x.docids.in_use()
+    return pd.Categorical.from_codes(origins.codes, pd.Index(origins.names, dtype=str))
 
 
 def docvars(x: Documents, field: str | Iterable[str] | None = None) -> Any:
