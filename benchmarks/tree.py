@@ -46,7 +46,7 @@ class Data:
 
     @cached_property
     def for_peer(self) -> tuple[Any, np.ndarray]:
-        x = as_predictors(self.x).values.astype(np.float32)
+        x: Any = as_predictors(self.x).values.astype(np.float32)
         if sparse.issparse(x):
             x.indices, x.indptr = x.indices.astype(np.int32), x.indptr.astype(np.int32)
         return x, getattr(self.y, "codes", self.y)

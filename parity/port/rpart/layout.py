@@ -31,7 +31,7 @@ NODE = np.dtype(
         ("prior_weight", np.float64),  # the weight, were classes as common as their priors say
         ("risk", np.float64),
         ("prediction", np.int64),
-        ("mean", np.float64),  # what a regression predicts
+        ("average", np.float64),  # what a regression predicts
         ("complexity", np.float64),
         ("first_split", np.int64),  # the primary; competitors and surrogates follow it
         ("ncompete", np.int64),

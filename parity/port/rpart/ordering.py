@@ -99,12 +99,12 @@ def _reorder(cases: Cases, orders: Orders, slot: int, node: np.record, observed:
             orders.keys[i] = orders.places[slot, members[i]]
         rpart_sort(orders.keys[:observed], members, orders.pending)
         return
-    order, number, count, i = orders.cases[slot], node.number, np.uint64(0), np.uint64(0)
+    order, number, count, at = orders.cases[slot], node.number, np.uint64(0), np.uint64(0)
     _flip(orders.marks, gaps)
     while count < np.uint64(observed):  # the cases at this node, or sent on to its children
-        case = members[count] = order[i]
+        case = members[count] = order[at]
         here = (cases.where[case] == number) | (cases.where[case] >> 1 == number)
-        count, i = count + np.uint64(here & (not orders.marks[case])), i + np.uint64(1)
+        count, at = count + np.uint64(here & (not orders.marks[case])), at + np.uint64(1)
     _flip(orders.marks, gaps)
 
 

@@ -24,7 +24,7 @@ class Predictors:
         is_factor = (self.level_counts > 0) & ~self.ordered
         self.factors = np.flatnonzero(is_factor)
         self.codes = np.zeros((len(self.factors), self.height), np.uint32)
-        for codes, column in zip(self.codes, self.factors, strict=True):
+        for codes, column in zip(self.codes, self.factors.tolist(), strict=True):
             codes[:] = level_codes(x, column)
         self.occurring = np.array([np.count_nonzero(np.bincount(c)[1:]) for c in self.codes], int)
 

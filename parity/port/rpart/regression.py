@@ -28,7 +28,7 @@ def weigh_responses(
     for case in members:
         residual = responses[case] - mean
         risk += residual * residual * cases.weights[case]
-    node.n, node.weight, node.mean, node.risk = len(members), weight, mean, risk
+    node.n, node.weight, node.average, node.risk = len(members), weight, mean, risk
 
 
 @inner_kernel

@@ -166,7 +166,7 @@ def cannot_beat(
         mass += one + other
         left_squares, right_squares = left_squares + one * one, right_squares + other * other
     purity = left_squares / abs(left_mass) + right_squares / abs(right_mass)
-    return mass - purity - ROUNDING * len(left) * (mass + purity) > best
+    return bool(mass - purity - ROUNDING * len(left) * (mass + purity) > best)
 
 
 @fused_kernel
@@ -206,7 +206,7 @@ def bound_improvements(
     if responses is not None:
         total, size, scale, slack, by_squares = node.weight, 0.0, 1 / node.risk, 0.0, True
         for case in members:
-            pulls[case] = masses[case] * (responses[case] - node.mean)
+            pulls[case] = masses[case] * (responses[case] - node.average)
             size += masses[case] * abs(responses[case])
     if classes is not None:
         total, purity = _set_shares(screen.entries[:0], cases, classes, totals, search.right)

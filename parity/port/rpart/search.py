@@ -44,7 +44,8 @@ def _enlist(ranked: np.ndarray, count: int, split: np.record) -> int:
 def _highest(bounds: np.ndarray) -> float:
     highest = _SCORED
     for bound in bounds:
-        highest = max(highest, bound)
+        if bound > highest:  # never NaN, which a regression's node of no risk can give
+            highest = bound
     return highest
 
 

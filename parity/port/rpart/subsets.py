@@ -5,6 +5,8 @@ one by one. With more classes every subset is tried, in the order of the Gray co
 two sides are running sums, whose rounding settles ties.
 """
 
+from typing import Any
+
 import numpy as np
 from numba.cpython.unsafe import numbers
 
@@ -27,6 +29,7 @@ from parity.port.rpart.sorting import insertion_sort, rpart_sort
 from parity.port.rpart.surrogates import FEWEST_ASIDE, set_agreement
 
 _FEW_LEVELS = 50  # are sorted by insertion
+_trailing_zeros: Any = numbers.trailing_zeros
 
 
 @inner_kernel
@@ -186,7 +189,7 @@ def best_subset(
         count += factors.tallies[code, width + 1]
     for label in range(width):
         left[label], right[label] = 0.0, sums[label]
-    right_mass, steps, best_step, crossed_go_left = sums[width], found, np.int64(0), True
+    right_mass, steps, best_step, crossed_go_left = sums[width], found, 0, True
     if classes is not None:
         best = uncut = unsplit_score(classes, right, right_mass)
     if not every_subset:
@@ -194,7 +197,7 @@ def best_subset(
     elif found:  # the factor's last level never moves; if it is absent, all the others do
         steps = (1 << found - (levels[-1] == factors.sizes[factor])) - 1
     for step in range(1, steps + 1):
-        place = numbers.trailing_zeros(step) if every_subset else step - 1
+        place = _trailing_zeros(step) if every_subset else step - 1
         tally = factors.tallies[levels[place]]
         sign = 1.0 if _has_crossed(place, step, every_subset) else -1.0
         for label in range(width):

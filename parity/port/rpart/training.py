@@ -86,7 +86,7 @@ class Training:
 
     def predictions(self, nodes: np.ndarray) -> np.ndarray:
         """Each node's class, or its mean."""
-        return nodes["prediction" if self.classes else "mean"]
+        return nodes["prediction" if self.classes else "average"]
 
     def grow(self, alpha: float, members: np.ndarray | None = None, lean: bool = False) -> Tree:
         """Grow a tree on these cases, by default all. Each split must gain more than `alpha`.

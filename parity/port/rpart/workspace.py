@@ -115,7 +115,7 @@ def new_screen(x: Predictors, cases: Cases, screened: bool, fewest: int, size: i
     unscreened[x.factors] = True
     # While one of a column's runs is of use, so is the other: the two tell which values are zero.
     shortest = np.where(unscreened, 0, np.where(x.signed, 1, fewest))
-    most_runs = min(2 * x.width, size // fewest + 2 * np.count_nonzero(shortest < fewest))
+    most_runs = min(2 * x.width, size // fewest + 2 * int(np.sum(shortest < fewest)))
     return Screen(
         entries=np.empty(size + 1, np.uint64),
         values=x.ranked,

@@ -120,6 +120,12 @@ def test_responses_that_are_constant_or_extreme(r, y):
     assert assert_twins_agree(r, rpart_call(table, cp=0))
 
 
+@pytest.mark.parametrize("low", [0, 0.1])
+def test_negative_cp_reaches_nodes_with_nothing_to_explain(r, low):
+    table = noisy_table().assign(y=lambda table: np.where(table["a"] > 0, 0.7, low))
+    assert assert_twins_agree(r, rpart_call(table, cp=-1, minsplit=4))
+
+
 def test_regression_on_a_factor_takes_its_codes(r):
     call = rpart_call(noisy_table(), method="anova", parms={"split": "gini"})
     with pytest.warns(UserWarning, match="no notice of parms"):
