@@ -1,5 +1,6 @@
 """`parity train`, `parity predict` and `parity import`."""
 
+import gc
 import os
 import sys
 import warnings
@@ -106,6 +107,7 @@ def predict(
         from parity import models
 
         loaded = models.load(model)
+        gc.freeze()  # or each batch's rows would set off a search through all the libraries
         with _destination(output) as out:
             tally = models.predict_file(
                 loaded,
@@ -160,7 +162,7 @@ def import_(
 def _session(*, live: bool = True) -> Iterator[Options]:
     """A `session` in which a warning is one line, and so is running out of memory."""
     with session(None, None, None, None, live=live) as options, warnings.catch_warnings():
-        warnings.showwarning = lambda message, *_: options.say(f"parity: {message}")  # type: ignore[assignment]
+        warnings.showwarning = lambda message, *_: options.say(f"parity: {message}")
         try:
             yield options
         except MemoryError:

@@ -151,7 +151,8 @@ def read_workbook(file: BinaryIO) -> Table:
                 _require_workbook_size(size := size + row_size(row))
                 yield row
 
-    return Table(rows(), f"xlsx, sheet {sheets.index(sheet) + 1} of {len(sheets)}")
+    description = f"xlsx, sheet {sheets.index(sheet) + 1} of {len(sheets)}"
+    return Table(rows(), description, has_other_sheets=len(sheets) > 1)
 
 
 def _require_workbook_size(size: int) -> None:

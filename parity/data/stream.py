@@ -9,9 +9,21 @@ from parity.data.columns import Columns, is_number
 from parity.data.delimited import NO_SEPARATOR
 from parity.data.formats import open_table
 from parity.data.guessing import Clues
-from parity.data.header import TEXT_NAMES, count_titles, split_at_header
+from parity.data.header import LABEL_NAMES, TEXT_NAMES, count_titles, split_at_header
 from parity.data.source import Source, naming
-from parity.data.table import Cells, Row, Table, counted, filled, folded, is_empty, row_size, some
+from parity.data.table import (
+    Row,
+    Table,
+    cell,
+    counted,
+    filled,
+    folded,
+    is_empty,
+    row_size,
+    shown,
+    some,
+)
+from parity.port.errors import InputError
 
 SAMPLE_ROWS = 1000
 
@@ -56,6 +68,7 @@ class Stream:
             column = self.columns.given(text, "--text")
         elif filled(self.names) <= 1 and len(used) <= 1:
             column = min(used, default=0)
+            self._require_texts(column)
         else:
             column = self.columns.find_texts(taken=self.label_column)
         if not self.names and column > 0 and len(used) > 1:
@@ -77,6 +90,17 @@ class Stream:
         while batch := some(rows, size, row_size):
             check(batch)
             yield batch
+
+    def _require_texts(self, column: int) -> None:
+        """Refuse a lone column that is more likely labels, identifiers or a cover sheet."""
+        top = cell(self.names or self._sample[0][1], column)
+        if folded(top) in (*LABEL_NAMES, "id"):
+            raise InputError(f"The only column is {shown(top)}; if it holds texts, give --text 1.")
+        if self.table.has_other_sheets and not self.names:
+            raise InputError(
+                "The first sheet has no column named text; move the sheet of texts to the front, "
+                f"or give --text {column + 1}."
+            )
 
     def _records(self) -> Iterator[Row]:
         """A row with nothing in it is a gap, except where the format has no gaps."""
@@ -110,7 +134,7 @@ class Stream:
 def open_stream(
     source: Source,
     *,
-    names: Cells | None = None,
+    names: Sequence[str] | None = None,
     classes: Collection[str] = (),
     chosen: Sequence[str] = (),
     encoding: str | None = None,

@@ -33,6 +33,7 @@ class Table:
     names: Cells | None = None
     """The column names, where the format keeps them apart from the rows."""
     separator: str | None = None
+    has_other_sheets: bool = False
 
 
 def is_empty(cells: Cells) -> bool:

@@ -11,13 +11,16 @@ from parity.models.parts import Matrix, Outcome, Part, require, require_array, r
 if TYPE_CHECKING:
     from parity.port import random_forest
 
+_NO_CLASS = -1
+
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Forest(Part):
     """All trees end to end, each numbered breadth first; tree `k` begins at ``starts[k]``.
 
     By node: its column `variable` (-1 in a leaf), its `cut`, its `target` (the left child, or a
-    leaf's class) and, in a regression, its `value`. By class: R's `cutoff`. By column: R's `ncat`.
+    leaf's class, which may be -1) and, in a regression, its `value`. By class: R's `cutoff`.
+    By column: R's `ncat`.
     """
 
     kind: Literal["forest"] = "forest"
@@ -46,6 +49,7 @@ class Forest(Part):
 
     def check(self, width: int, classes: int) -> None:
         require_array(self.ncat, "ncat", np.int8, width)
+        require_array(self.target, "targets", np.int32, None)
         require_finite(self.cutoff, "cutoff", classes)
         require_finite(self.value, "values", None)
         require(self._trees.variable.max() < width, "variables")
@@ -54,20 +58,27 @@ class Forest(Part):
         """R draws among classes that tie. Here the first wins, whatever else is predicted."""
         if not len(self.cutoff):
             return Outcome(np.zeros(x.shape[0], np.int64), self._trees.means(x)[:, None])
-        shares = self._trees.ballot(x).votes / (len(self.starts) - 1)
-        return Outcome((shares / self.cutoff).argmax(axis=1), shares)
+        votes = self.votes(x)
+        choice = (votes / (len(self.starts) - 1) / self.cutoff).argmax(axis=1)
+        return Outcome(choice, votes / votes.sum(axis=1, keepdims=True))
+
+    def votes(self, x: Matrix) -> np.ndarray:
+        """A leaf with no class casts none. R would give its vote to the row before."""
+        return self._trees.ballot(x).votes[:, : len(self.cutoff)]
 
     @cached_property
     def _trees(self) -> "random_forest.Forest":
         from parity.port.random_forest import Forest
 
+        is_blank = (self.target == _NO_CLASS) & bool(len(self.cutoff))
+        cutoff = np.append(self.cutoff, np.ones(int(is_blank.any())))
         return Forest(
             starts=self.starts,
             variable=self.variable,
             cut=self.cut,
-            target=self.target,
-            cutoff=self.cutoff,
-            class_weights=np.ones(len(self.cutoff)),
+            target=np.where(is_blank, len(self.cutoff), self.target),
+            cutoff=cutoff,
+            class_weights=np.ones(len(cutoff)),
             ncat=self.ncat,
             value=self.value,
         )

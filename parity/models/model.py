@@ -72,7 +72,7 @@ class Model(Part):
         if self.text:
             outcomes = [self.of_texts(texts) for texts in self._batches(data)]
         else:
-            values, size = self._values(data), self.rows_at_once
+            values, size = self.values_of(data), self.rows_at_once
             outcomes = [self.of_values(values[i : i + size]) for i in range(0, len(values), size)]
         choice, cells = map(np.concatenate, zip(self._unknown(0), *outcomes, strict=True))
         index = data.index if isinstance(data, pd.Series | pd.DataFrame) else None
@@ -132,7 +132,8 @@ class Model(Part):
         while batch := some(texts, self.rows_at_once, len):
             yield batch
 
-    def _values(self, data: Any) -> np.ndarray:
+    def values_of(self, data: Any) -> np.ndarray:
+        """A DataFrame as `Columns.parse` would give it."""
         assert self.columns
         if not isinstance(data, pd.DataFrame):
             raise InputError("This model knows columns, not texts; pass a DataFrame.")

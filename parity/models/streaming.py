@@ -23,11 +23,14 @@ class Tally:
 
     rows: int = 0
     unpredicted: int = 0
+    empty_texts: int = 0
     empty_rows: int = 0
     agreeing: int | None = None
 
     def __str__(self) -> str:
         facts = [counted(self.rows, "row")]
+        if self.empty_texts:
+            facts.append(counted(self.empty_texts, "empty text"))
         if self.unpredicted:
             facts.append(f"{self.unpredicted:,} left blank for a missing or infinite value")
         if self.agreeing is not None:
@@ -122,6 +125,7 @@ class _Job:
         texts = column_of(rows, self._inputs[0]) if model.text else []
         outcome = model.of_texts(texts) if model.text else model.of_values(self._values(rows))
         self._count(rows, outcome)
+        self.tally.empty_texts += texts.count("")
         columns: list[Sequence[str]] = [[*map(text_cell, column_of(rows, j))] for j in self._kept]
         if model.classes:
             columns.append(self._classes[outcome.choice].tolist())

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 from typing import Annotated, Literal
 
 import numpy as np
@@ -12,10 +13,25 @@ from parity.models.parts import Matrix, Names, Part, require, require_distinct, 
 from parity.models.steps import Ngrams, Split, Step
 from parity.port.lsa import directions
 from parity.port.quanteda import Dfm, dfm, dfm_match, dfm_weight
+from parity.port.quanteda.limits import LONGEST_MARK_RUN
+from parity.port.quanteda.unicode import char_class
 
 MOST_STEPS = 20
 # No R string holds a NUL or a lone surrogate, and quanteda keeps U+E001 and U+E002 for itself.
 _UNUSABLE = re.compile("[\0\ue001\ue002\ud800-\udfff]")
+
+
+def _usable(text: str) -> str:
+    """One odd message must not stop a stream, so what `tokens` would refuse is taken out."""
+    text = _UNUSABLE.sub(" ", text)
+    if len(text) <= LONGEST_MARK_RUN:
+        return text
+    return _marks().sub(lambda run: run[0][:LONGEST_MARK_RUN], text)
+
+
+@cache
+def _marks() -> re.Pattern[str]:
+    return re.compile(char_class(r"[\P{lccc=0}]") + "{9,}")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -30,7 +46,7 @@ class Words(Part):
 
     def count(self, texts: list[str]) -> Dfm:
         words = self.split.apply(
-            [t if t.isascii() and "\0" not in t else _UNUSABLE.sub(" ", t) for t in texts]
+            [t if t.isascii() and "\0" not in t else _usable(t) for t in texts]
         )
         for step in self.steps:
             words = step.apply(words)

@@ -151,7 +151,7 @@ def test_what_comes_late_in_a_file_or_a_pipe():
     late = PLAIN + 'ham\t"£5\nspam\tfree"\n'.encode("cp1252") + b'ham\t"a" b\n'
     assert texts_of(io.BytesIO(late))[-3:] == ['"£5', 'free"', '"a" b']
     assert texts_of(late, encoding="cp1252")[-3:] == ['"£5', 'free"', '"a" b']
-    with pytest.raises(InputError, match="not utf-8 .*--encoding"):
+    with pytest.raises(InputError, match=r"not utf-8 .*--encoding"):
         texts_of(late)
 
 
@@ -178,6 +178,17 @@ def test_rows_that_would_be_misread(content, cause):
         texts_of(content)
 
 
+def test_a_lone_column_that_may_not_be_the_texts():
+    book = openpyxl.Workbook()
+    book.active.append(["Exported today"])
+    book.create_sheet().append(["text"])
+    book.save(file := io.BytesIO())
+    for content, format in [(file.getvalue(), None), ("Label\nham\n", "csv")]:
+        with pytest.raises(InputError, match="--text 1"):
+            texts_of(content, format=format)
+        assert texts_of(content, "1", format=format)
+
+
 CHARACTERS = st.sampled_from(',;\t\n" \\') | st.characters(codec="utf-8", exclude_characters="\0\r")
 
 
@@ -189,10 +200,9 @@ def test_every_row_that_is_written_is_read(texts, separator, numbered):
 
 def rezipped(content, change):
     file = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(content)) as old:
-        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as new:
-            for name in old.namelist():
-                new.writestr(name, change(old.read(name)) if "sheet1" in name else old.read(name))
+    with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(file, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, change(old.read(name)) if "sheet1" in name else old.read(name))
     return file.getvalue()
 
 

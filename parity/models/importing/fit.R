@@ -168,6 +168,10 @@ describe <- function(fit, columns) {
   if (inherits(model, "randomForest")) { # these say nothing of the trees, and can be huge
     model[c("proximity", "localImportance", "inbag", "test")] <- list(NULL)
   }
+  levels <- attr(model, "ylevels")
+  if (length(levels) && length(model$parms$prior) < length(levels)) {
+    refuse("The last class has no rows, so R gives no probabilities; fit after droplevels().")
+  }
   is_linear <- inherits(model, c("glm", "glmnet"))
   names <- unique(coded$owners)
   c(

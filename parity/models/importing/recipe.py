@@ -106,7 +106,7 @@ def _words(calls: list[tuple[str, dict[str, Any]]], is_old: bool) -> Words:
         else:
             kind, fixed = _STEPS[name]
             steps.append(_made(kind, name, arguments | fixed))
-    return _made(Words, "pipeline", {"split": split, "steps": steps})  # type: ignore[no-any-return]
+    return _made(Words, "pipeline", {"split": split, "steps": steps})
 
 
 def _made(kind: type, name: str, arguments: dict[str, Any]) -> Any:
