@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from joblib import parallel_config
 from scipy import sparse
 from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
@@ -56,7 +57,8 @@ class Data:
         kind = DecisionTreeClassifier if self.classifies else DecisionTreeRegressor
         tree = kind(min_samples_split=20, min_samples_leaf=7, max_depth=30, random_state=0)
         if folds:
-            cross_val_predict(tree, *self.for_peer, cv=KFold(folds, shuffle=True), n_jobs=cores)
+            with parallel_config("threading", n_jobs=cores):
+                cross_val_predict(tree, *self.for_peer, cv=KFold(folds, shuffle=True))
         return tree.fit(*self.for_peer)
 
 
