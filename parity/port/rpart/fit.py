@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from parity.port.base.matrix import NamedMatrix
+from parity.port.base.matrix import NamedMatrix, column_names
 from parity.port.errors import InputError, require_choice
 from parity.port.rpart import frames
 from parity.port.rpart.control import RpartControl
 from parity.port.rpart.parms import RpartParms
 from parity.port.rpart.printing import format_tree
 from parity.port.rpart.routes import Routes
-from parity.port.rpart.variables import column_names, find_columns, match_levels, new_variables
+from parity.port.rpart.variables import find_columns, match_levels, new_variables
 
 
 @dataclass(frozen=True, eq=False, repr=False)

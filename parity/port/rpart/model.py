@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from parity.port.base.factor import as_factor, as_vector
+from parity.port.base.matrix import column_names
 from parity.port.base.random import RandomState, get_stream
 from parity.port.errors import InputError, UnsupportedError, require_choice
 from parity.port.rpart import frames
@@ -16,7 +17,7 @@ from parity.port.rpart.cptable import cp_table
 from parity.port.rpart.fit import RpartFit, variable_importance
 from parity.port.rpart.predictors import Predictors
 from parity.port.rpart.training import Training
-from parity.port.rpart.variables import as_variables, column_names, level_names
+from parity.port.rpart.variables import as_variables, level_names
 
 MOST_LEVELS = 26  # of an unordered factor, where every subset of them is tried
 _LARGEST_RESPONSE = 1e37  # which keeps every sum of squares far from overflow

@@ -8,7 +8,7 @@ import pandas as pd
 
 from parity.port.base.factor import factor
 from parity.port.base.formatting import as_text
-from parity.port.base.matrix import NamedMatrix, as_predictors
+from parity.port.base.matrix import NamedMatrix, as_predictors, column_names
 from parity.port.errors import InputError
 from parity.port.rpart.predictors import level_codes
 
@@ -26,11 +26,6 @@ def as_variables(x: Any, name: str = "x", dropped: np.ndarray | None = None) -> 
             elif kind == "string" or (kind == "no values" and column.dtype != "category"):
                 x.isetitem(position, factor(column if dropped is None else column.mask(dropped)))
     return as_predictors(x, name)
-
-
-def column_names(x: NamedMatrix) -> Sequence[str]:
-    """The matrix's own names, or V1, V2, ... as R's ``as.data.frame`` gives."""
-    return [f"V{i + 1}" for i in range(x.shape[1])] if x.columns is None else x.columns
 
 
 def level_names(kind: pd.CategoricalDtype) -> list[str]:
