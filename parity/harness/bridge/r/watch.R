@@ -8,6 +8,8 @@ among_docvars <- c("subset", "groups", "by")
 
 # They compute nothing: they describe an object, or hand over what it holds.
 readers <- paste0("quanteda::", c("is.corpus", "is.tokens", "is.dfm", "is.dictionary", "meta", "texts", "concatenator"))
+# A picture is no result.
+painters <- c("randomForest::varImpPlot", "rpart::plotcp", "caret::featurePlot")
 # quanteda's options that change no result.
 harmless_options <- "^(verbose|threads|print_.*)$"
 
@@ -42,6 +44,8 @@ watcher <- function(package, name) {
     if (full %in% run$twinned) return(watch_call(full, fun, call, caller, line, last))
     if (full %in% readers) {
       note_reader(paste0(name, "()"))
+    } else if (full %in% painters) {
+      note("outside", sprintf("%s() only draws a picture, and was not replayed.", name))
     } else if (full != "quanteda::quanteda_options" || !all(grepl(harmless_options, setdiff(names(call), "")))) {
       send(list(event = "untwinned", name = full, line = line))
     }
