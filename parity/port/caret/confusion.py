@@ -19,6 +19,7 @@ from parity.port.errors import InputError, UnsupportedError, require_choice
 
 _TAIL = (1 - 0.95) / 2
 _FAR_TAIL = 1e-200
+_LOG_UNDERFLOW = 750
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -152,6 +153,9 @@ def _binomial_tail(least: int, size: int, rate: float) -> float:
     tail = special.betainc(least, size - least + 1, rate) if least else 1.0
     if tail > _FAR_TAIL:
         return tail
+    divergence = special.rel_entr([least / size, 1 - least / size], [rate, 1 - rate]).sum()
+    if size * divergence > _LOG_UNDERFLOW:  # Chernoff's bound is below the least double
+        return 0.0
     # SciPy can underflow out here long before the result does, so add up the terms.
     counts, p = np.arange(1, size + 1, dtype=np.longdouble), np.longdouble(rate)
     steps = np.log((size - counts + 1) / counts * p / (1 - p))

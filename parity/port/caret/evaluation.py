@@ -53,7 +53,8 @@ class Evaluation:
         return RandomStream(int(self.control.seeds[resample][fit]), self.sample_kind)
 
     def _out_of_bag(self, position: int) -> dict[str, float]:
-        stream = self._stream(0, position)
+        fits = self.learner.method.fits(self.grid)
+        stream = self._stream(0, next(i for i, scored in enumerate(fits) if position in scored))
         method, _ = self.learner.on_all_rows(stream)
         return method.out_of_bag(candidates(self.grid)[position], stream)
 

@@ -33,6 +33,11 @@ def with_resamples(control: TrainControl, y: Outcome, stream: RandomStream) -> T
     index_out = control.index_out
     if index_out is None:
         index_out = numbered("Resample", [_others(rows, len(y)) for rows in rows_of(index)])
+    elif control.method == "LOOCV":
+        raise UnsupportedError(
+            "index_out is not supported with LOOCV, where R pairs its predictions with the "
+            "outcomes of other rows. Use method='cv'."
+        )
     elif len(index_out) != len(index):
         raise InputError(f"index_out must have one entry for each of the {len(index)} resamples.")
     named = index if isinstance(index, dict) else numbered("Resample", index)

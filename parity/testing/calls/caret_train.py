@@ -54,6 +54,8 @@ def train_control_calls(
     """Few resamples, for an outcome of so many `classes`: none for a regression."""
     method, number = draw(st.sampled_from(schemes)), draw(st.integers(2, 3))
     given = {"method": method, "number": number} | draw(_splits(rows, number))
+    if method == "LOOCV":
+        given.pop("indexOut", None)  # which is refused
     if method == "repeatedcv":
         given["repeats"] = draw(st.integers(1, 2))
     kept = st.sampled_from(["all", "final", "none"])

@@ -73,7 +73,7 @@ def test_a_fit_crosses_without_its_training_data(r):
     fit = r.eval(
         'caret::train(Species ~ ., iris, "rpart", trControl = caret::trainControl("cv", 2))'
     )
-    assert fit["trainingData"].is_null
+    assert fit["trainingData"].array.tolist() == [150, 5]  # only its size
     assert fit["finalModel"]["terms"].is_null
     assert len(fit["results"]["Accuracy"]) == 3
 

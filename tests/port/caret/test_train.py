@@ -67,6 +67,15 @@ def test_the_defaults_are_rs(r):
     assert assert_twins_agree(r, Call("caret::train", TABLE.iloc[:, :2], Y, ntree=2))
 
 
+@pytest.mark.parametrize("scheme", ["none", "oob", "LOOCV"])
+@pytest.mark.parametrize("metric", [{}, {"metric": "Kappa"}, {"metric": "ROC"}])
+def test_a_metric_that_is_not_scored_is_replaced_only_where_r_replaces_it(r, scheme, metric):
+    summary = Call("base::getExportedValue", "caret", "twoClassSummary")
+    control = Call("caret::trainControl", scheme, classProbs=True, summaryFunction=summary)
+    options = {"ntree": 3, "tuneLength": 1, "trControl": control, **metric}
+    assert assert_twins_agree(r, Call("caret::train", TABLE[:12], Y[:12], **options))
+
+
 def test_a_resample_that_cannot_be_fitted_is_left_out(r):
     index = [
         np.flatnonzero(Y == "ham") + 1,
@@ -209,6 +218,11 @@ def test_load_snow_takes_the_draw_of_library_dosnow(r):
         (lambda: fitted(tr_control=train_control("oob")), InputError, "no out-of-bag"),
         (lambda: fitted(tr_control=train_control("none"), tune_length=2), InputError, "one cand"),
         (lambda: fitted(tr_control=SERIAL, scheduler=""), InputError, "allow_parallel"),
+        (
+            lambda: fitted(tr_control=train_control("LOOCV", index_out=[[1]])),
+            UnsupportedError,
+            "index_out",
+        ),
         (lambda: fitted(tr_control=ONE_SE), InputError, "oneSE"),
         (lambda: fitted(TABLE.assign(Intercepts=1), formula=True), UnsupportedError, "would drop"),
         (lambda: fitted(TABLE.add_prefix("a "), formula=True), InputError, "make_names"),

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from parity.port.base.matrix import NamedMatrix, as_predictors, column_names
+from parity.port.base.matrix import NamedMatrix, as_predictors, column_names, dense
 from parity.port.base.random import RandomState, RandomStream
 from parity.port.caret.arguments import places_of
 from parity.port.caret.grids import narrowed
@@ -93,7 +93,7 @@ def _features(x: NamedMatrix) -> Any:
     if sparse.issparse(values) and not x.factors:
         rows = values.tocsr()  # made anew, so that its indices are as narrow as liblinear needs
         return sparse.csr_matrix((rows.data, rows.indices, rows.indptr), rows.shape)
-    values = values.toarray() if sparse.issparse(values) else values
+    values = dense(values)
     if not x.factors and column_names(x) == column_names(NamedMatrix(values)):
         return values
     table = pd.DataFrame(values, columns=column_names(x))
