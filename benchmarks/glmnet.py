@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.preprocessing import scale
@@ -58,7 +59,7 @@ def _liblinear(x: Any, corpus: Labelled, options: dict[str, Any]) -> tuple[Any, 
     path = {name: value for name, value in options.items() if name in ("alpha", *_SHORT)}
     lambdas = glmnet(x, corpus.labels, "binomial", **_keywords(path)).lambda_
     model = LogisticRegression(l1_ratio=options.get("alpha", 1), solver="liblinear")
-    scaled = scale(x if isinstance(x, np.ndarray) else x.tocsr().astype(float), with_mean=False)
+    scaled = scale(sparse.csr_array(x, dtype=float), with_mean=False)
     return model, scaled, 1 / (lambdas * x.shape[0])
 
 
@@ -79,7 +80,8 @@ def _path(corpus: Labelled, x: Any, options: dict[str, Any]) -> Case:
 
 def _search(corpus: Labelled, x: Any, options: dict[str, Any]) -> Case:
     options, peers = options | _family(corpus), {}
-    if options["family"] == "binomial":
+    # liblinear starts each fit afresh, and would take minutes over a whole path on every fold.
+    if options["family"] == "binomial" and "nlambda" in options:
         model, scaled, costs = _liblinear(x, corpus, options)
         search = GridSearchCV(model, {"C": costs}, cv=options["nfolds"], scoring="neg_log_loss")
         peers["liblinear"] = lambda cores: search.set_params(n_jobs=cores).fit(

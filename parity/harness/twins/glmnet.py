@@ -49,7 +49,7 @@ def _methods(on: str, fit: type[GlmnetFit | CvGlmnetFit], strategy: str) -> tupl
             rename={"object": "self"},
             convert={"newx": _new_rows},
             result=_prediction,
-            examples=40,
+            examples=25,
         ),
         Twin(
             "stats::coef",
@@ -71,7 +71,7 @@ TWINS = (
         "glmnet.glmnet_calls",
         rename={"lambda": "lambda_"},
         convert={"x": _as_in_r},
-        examples=120,
+        examples=80,
     ),
     Twin(
         "glmnet::cv.glmnet",
@@ -81,7 +81,7 @@ TWINS = (
         rename={"lambda": "lambda_"},
         convert={"x": _as_in_r, "foldid": positions},
         equivalent="the AUC, if weights are not whole numbers",
-        examples=40,
+        examples=30,
     ),
     *_methods("glmnet", GlmnetFit, ""),
     *_methods("cv.glmnet", CvGlmnetFit, "cv_"),

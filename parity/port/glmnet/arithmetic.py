@@ -81,10 +81,8 @@ def exponentiate(values: np.ndarray, limit: float, first: int) -> None:
     Pairs that start at position `first`, 0 or 1, get the rational approximation. A value left
     over at either end gets the C library's exponential.
     """
-    head, tail = (
-        math.exp(min(max(values[0], -limit), limit)),
-        math.exp(min(max(values[-1], -limit), limit)),
-    )
+    head = math.exp(min(max(values[0], -limit), limit))
+    tail = math.exp(min(max(values[-1], -limit), limit))
     for i in range(len(values)):
         values[i] = _rational_exp(min(max(values[i], -limit), limit))
     if first:

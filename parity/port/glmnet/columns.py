@@ -41,9 +41,13 @@ def standardised(
         x.indices.astype(np.uint32),
         x.data.astype(np.float64),
         dense,
-        *(np.full(count, start) for start in (0.0, 1.0, 0.0, 0.0, False)),
-        np.empty(rows),
-        np.empty(rows),
+        centre=np.zeros(count),
+        scale=np.ones(count),
+        blank=np.zeros(count),
+        peak=np.zeros(count),
+        varies=np.zeros(count, bool),
+        spread=np.empty(rows),
+        squares=np.empty(rows),
     )
     _standardise(columns, weights, centred, scaled)
     return columns

@@ -10,7 +10,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from parity.port.base.extended import extended_sum
-from parity.port.base.matrix import as_matrix
+from parity.port.base.matrix import as_matrix, column_names
 from parity.port.base.random import RandomState, get_stream
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.flags import checks_flags
@@ -115,7 +115,7 @@ def cv_glmnet(
         return fit_path(data.take(np.flatnonzero(folds != fold)), options).coefficients
 
     with Parallel(n_jobs, require="sharedmem") as run:
-        whole = delayed(fitted)(data, options, matrix.columns)
+        whole = delayed(fitted)(data, options, column_names(matrix))
         fit, *paths = run([whole, *map(delayed(without), range(len(held_out)))])
         if len(fit.lambda_) < 2:
             raise InputError("There must be at least two lambdas to choose from.")

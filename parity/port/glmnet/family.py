@@ -18,10 +18,16 @@ class Family(ABC):
 
     def __init__(self, x: Columns, search: Search, codes: np.ndarray, weights: np.ndarray) -> None:
         self.x, self.search, self.codes, self.weights = x, search, codes, weights
+        rows, columns = len(codes), len(search.factor)
         self.problem = Quadratic(
-            *(np.ones(len(codes)) for _ in range(3)),
-            np.zeros(4),
-            *(np.zeros(len(search.factor)) for _ in range(4)),
+            residual=np.zeros(rows),
+            variance=np.zeros(rows),
+            ones=np.ones(rows),
+            sums=np.zeros(4),
+            moment=np.zeros(columns),
+            curvature=np.zeros(columns),
+            before=np.zeros(columns),
+            wake=np.zeros(columns),
         )
 
     def share(self, code: int) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from parity.port.base.matrix import as_matrix
+from parity.port.base.matrix import as_matrix, column_names
 from parity.port.flags import checks_flags
 from parity.port.glmnet.model import GlmnetFit
 from parity.port.glmnet.options import Data, Options, checked_data, checked_options
@@ -39,19 +39,18 @@ def glmnet(
         *(thresh, penalty_factor, maxit, control),
     )
     matrix = as_matrix(x)
-    return fitted(checked_data(matrix, y, weights), options, matrix.columns)
+    return fitted(checked_data(matrix, y, weights), options, column_names(matrix))
 
 
-def fitted(data: Data, options: Options, features: Sequence[str] | None) -> GlmnetFit:
+def fitted(data: Data, options: Options, features: Sequence[str]) -> GlmnetFit:
     path = fit_path(data, options)
-    rows, columns = data.x.shape
     return GlmnetFit(
         path.coefficients,
-        [f"V{j + 1}" for j in range(columns)] if features is None else features,
+        features,
         list(data.classes),
         path.dev_ratio,
         path.nulldev,
         path.npasses,
         path.jerr,
-        rows,
+        len(data.codes),
     )

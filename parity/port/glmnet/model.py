@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from parity.port.base.formatting import format_numbers
+from parity.port.base.formatting import format_column
 from parity.port.base.matrix import NamedMatrix, as_matrix
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.glmnet.coefficients import Coefficients, likeliest, response
@@ -69,8 +69,8 @@ class GlmnetFit:
     @cached_property
     def df(self) -> np.ndarray:
         """How many variables have a slope, in any class."""
-        used = sum(abs(table[1:]) for table in self._tables(self.coefficients))
-        return np.diff(used.indptr).astype(np.int64)  # type: ignore[attr-defined]
+        used: Any = sum(abs(table[1:]) for table in self._tables(self.coefficients))
+        return np.diff(used.indptr).astype(np.int64)
 
     @cached_property
     def dfmat(self) -> pd.DataFrame | None:
@@ -132,9 +132,7 @@ class GlmnetFit:
             raise InputError("s must hold at least one lambda.")
         if isinstance(s, pd.Series) and s.index.inferred_type == "string":
             return self.coefficients.at(lambdas), list(s.index)
-        texts = format_numbers(lambdas)
-        width = max(map(len, texts))
-        return self.coefficients.at(lambdas), [f"s={text:>{width}}" for text in texts]
+        return self.coefficients.at(lambdas), [f"s={text}" for text in format_column(lambdas)]
 
     def _tables(self, coefficients: Coefficients) -> list[sparse.csc_array]:
         return [coefficients.of_class(k) for k in range(coefficients.predictors)]

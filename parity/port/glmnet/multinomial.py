@@ -137,7 +137,7 @@ def _recentre(x: Columns, search: Search, classes: _Classes, alpha: float) -> No
         shift[j] = _shift(classes, j, alpha if search.factor[j] > 0 else 0.0)
     shift[-1] = _shift(classes, len(shift) - 1, 0.0)
     linear_predictor(x, active, shift[-1], shift, factor)
-    exponentiate(factor, _LARGEST_EXPONENT, np.int64(0))
+    exponentiate(factor, _LARGEST_EXPONENT, np.int64(0))  # a literal would compile it again
     for k in range(len(classes.odds) + 1):
         scaled = classes.odds[k] if k < len(classes.odds) else classes.total
         for i in range(len(factor)):

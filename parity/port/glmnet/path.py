@@ -108,9 +108,13 @@ def _search(varies: np.ndarray, options: Options) -> Search:
         raise InputError("Every column of x is constant or left out, so there is nothing to fit.")
     return Search(
         factor * (count / lane_sum(factor)),
-        usable,
-        *(np.zeros(count, kind) for kind in (float, bool, np.uint32, bool, np.uint32)),
-        np.zeros(3, np.int64),
+        is_waiting=usable,
+        gradient=np.zeros(count),
+        is_strong=np.zeros(count, bool),
+        strong=np.zeros(count, np.uint32),
+        is_active=np.zeros(count, bool),
+        active=np.zeros(count, np.uint32),
+        counts=np.zeros(3, np.int64),
     )
 
 

@@ -61,8 +61,8 @@ def _rebuild(fit: RObject) -> GlmnetFit:
         from_r.axis_names(betas[0])[0] or [],
         list(fit["classnames"].data),
         fit["dev.ratio"].array.copy(),
-        *(fit[name].scalar for name in ("nulldev", "npasses", "jerr", "nobs")),
-        None if fit["lambdaOpt"].is_null else float(fit["lambdaOpt"].scalar),
+        **{name: fit[name].scalar for name in ("nulldev", "npasses", "jerr", "nobs")},
+        lambda_opt=None if fit["lambdaOpt"].is_null else float(fit["lambdaOpt"].scalar),
     )
 
 
@@ -93,7 +93,8 @@ def _rebuild_search(search: RObject) -> CvGlmnetFit:
     fields = _r_search(search)
     folds = fields["foldid"]
     return CvGlmnetFit(
-        *(search[name].array.astype(np.float64) for name in ("lambda", *_CURVES)),
+        search["lambda"].array.astype(np.float64),
+        **{curve: search[curve].array.copy() for curve in _CURVES},
         nzero=from_r.from_r(search["nzero"]).astype(np.int64),
         name=fields["name"],
         glmnet_fit=_rebuild(search["glmnet.fit"]),

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from parity.port.base.matrix import column_names
 from parity.port.base.random import RandomState, RandomStream
 from parity.port.base.summary import evenly_spaced
 from parity.port.caret.methods.method import Candidate, Grid, Holdout, Method, Tuned
@@ -85,7 +86,7 @@ class GlmnetMethod(Method):
         return Holdout(likeliest(link).T, shares)
 
     def final_model(self, best: Candidate, stream: RandomStream) -> GlmnetFit:
-        fit = fitted(self._data, self._settings(best["alpha"]), self.x.columns)
+        fit = fitted(self._data, self._settings(best["alpha"]), column_names(self.x))
         return replace(fit, lambda_opt=float(best["lambda"]))
 
     @staticmethod
