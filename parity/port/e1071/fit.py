@@ -1,7 +1,7 @@
 """e1071's ``svm``, for classification."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import combinations
 from numbers import Real
@@ -19,7 +19,7 @@ from parity.port.e1071.kernel import LINEAR, Points
 from parity.port.e1071.model import SvmFit
 from parity.port.e1071.probability import sigmoid_of
 from parity.port.e1071.scaling import columns_to_scale, scaling_of
-from parity.port.e1071.solver import Pair, Settings, Solution
+from parity.port.e1071.solver import Problem, Settings, Solution, suits_one_call
 from parity.port.errors import InputError, UnsupportedError, require_choice
 from parity.port.flags import checks_flags
 from parity.port.stats.design import Design, complete_rows, model_frame, require_finite
@@ -70,11 +70,10 @@ def svm(
     values, threads = x_scale(matrix.values), thread_count(n_jobs)
 
     points, costs = Points(values), cost * _weights(class_weights, classes)[labels]
-    stopping, own_threads = (tolerance, bool(shrinking)), threads if len(labels) == 2 else 1
-    settings = Settings(points, LINEAR if kernel == "linear" else gamma, *stopping, own_threads)
+    kind = LINEAR if kernel == "linear" else gamma
+    settings = Settings(points, kind, tolerance, bool(shrinking), threads)
     stream = get_stream(random_state) if probability else None
-    solutions, sigmoids = _solve_pairs(settings, numbers, costs, stream, threads)
-    index, coefs = _gathered(solutions, numbers)
+    (index, coefs, rho), sigmoids = _solved(settings, numbers, costs, stream)
     fit = SvmFit(
         kernel=kernel,
         cost=cost,
@@ -87,7 +86,7 @@ def svm(
         sv=points.matrix[index].tocsc() if sparse.issparse(values) else values[index],
         index=index,
         coefs=coefs,
-        rho=np.array([solution.rho for solution in solutions]),
+        rho=rho,
         omitted=np.delete(np.arange(given), kept),
         prob_a=sigmoids[:, 0] if probability else None,
         prob_b=sigmoids[:, 1] if probability else None,
@@ -98,39 +97,38 @@ def svm(
     return replace(fit, fitted=pd.Categorical(own), decision_values=own.decision_values)
 
 
-def _solve_pairs(
-    settings: Settings,
-    numbers: np.ndarray,
-    costs: np.ndarray,
-    stream: RandomStream | None,
-    threads: int,
-) -> tuple[list[Solution], np.ndarray]:
-    """Each pair's solution and, given a stream, its sigmoid. All draws come before the work."""
+def _solved(
+    settings: Settings, numbers: np.ndarray, costs: np.ndarray, stream: RandomStream | None
+) -> tuple[Solution, np.ndarray]:
+    """The solution and, given a stream, each pair's sigmoid. All draws come before the work."""
     members = [np.flatnonzero(numbers == number) for number in range(len(costs))]
+    if stream is None and suits_one_call(members):
+        return Problem(settings, members, costs).solve(), np.empty((0, 2))
     jobs = [
         (i, j, stream.uniforms(len(members[i]) + len(members[j])) if stream else None)
         for i, j in combinations(range(len(costs)), 2)
     ]
+    own = settings if len(jobs) == 1 else replace(settings, threads=1)
 
     def solve(job: tuple[int, int, np.ndarray | None]) -> tuple[Solution, tuple[float, ...]]:
         i, j, uniforms = job
-        pair = Pair(settings, members[i], members[j], costs[[i, j]])
+        pair = Problem(own, [members[i], members[j]], costs[[i, j]])
         return pair.solve(), () if uniforms is None else sigmoid_of(pair, uniforms)
 
-    solutions, sigmoids = zip(*threaded_map(solve, jobs, threads), strict=True)
-    return list(solutions), np.array(sigmoids)
+    solutions, sigmoids = zip(*threaded_map(solve, jobs, settings.threads), strict=True)
+    return _gathered(solutions, numbers), np.array(sigmoids)
 
 
-def _gathered(solutions: list[Solution], numbers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The support vectors, class by class, and their weights against each other class."""
+def _gathered(pairs: Sequence[Solution], numbers: np.ndarray) -> Solution:
+    """The solution of all the classes, from those of the pairs."""
     count = numbers.max() + 1
     # libsvm negates the weights of a pair's second class, even those that are 0.
     coefs = np.where(np.arange(count - 1) < numbers[:, None], -0.0, 0.0)
-    for (i, j), solution in zip(combinations(range(count), 2), solutions, strict=True):
-        coefs[solution.rows, np.where(numbers[solution.rows] == i, j - 1, i)] = solution.coefs
+    for (i, j), pair in zip(combinations(range(count), 2), pairs, strict=True):
+        coefs[pair.rows, np.where(numbers[pair.rows] == i, j - 1, i)] = pair.coefs[:, 0]
     order = np.argsort(numbers, kind="stable")
     index = order[coefs[order].any(axis=1)]
-    return index, coefs[index]
+    return Solution(index, coefs[index], np.concatenate([pair.rho for pair in pairs]))
 
 
 def _completed(name: str, value: Any, choices: tuple[str, ...]) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from parity.port.base import libm
-from parity.port.e1071.solver import Pair
+from parity.port.e1071.solver import Problem
 
 _FOLDS = 5
 _MOST_STEPS = 100
@@ -19,7 +19,7 @@ _RIDGE, _FLAT, _SHORTEST_STEP, _SUFFICIENT = 1e-12, 1e-5, 1e-10, 1e-4
 _LEAST_PROBABILITY = 1e-7
 
 
-def sigmoid_of(pair: Pair, uniforms: np.ndarray) -> tuple[float, float]:
+def sigmoid_of(pair: Problem, uniforms: np.ndarray) -> tuple[float, float]:
     """R's probA and probB, from a cross-validation that takes a uniform draw for each row."""
     order, values = _shuffled(uniforms), np.empty(len(uniforms))
     for start, stop in pairwise(fold * len(order) // _FOLDS for fold in range(_FOLDS + 1)):

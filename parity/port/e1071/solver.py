@@ -1,26 +1,29 @@
-"""One pair of classes, solved by scikit-learn's libsvm.
+"""Pairs of classes, solved by scikit-learn's libsvm.
 
 libsvm stops short of the optimum, at a place that depends on the order of the rows and on every bit
 of the kernel. Given R's, it takes R's path.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
+from parity.port.base.matrix import dense
 from parity.port.e1071.kernel import LINEAR, Machine, Points
 
 # The kernel of this many rows fills 512 MB. With more, libsvm computes what it needs as it goes.
 _MOST_ROWS_PRECOMPUTED = 8192
+_SMALL_CLASS = 200
 _MOST_ITERATIONS = 10_000_000  # where R gives up, with a warning
 _NEVER_USED = np.random.RandomState(0)  # or scikit-learn would draw from NumPy's own stream
 
 
 @dataclass(frozen=True)
 class Settings:
-    """What all the pairs of one machine share. `threads` are for each pair's own use."""
+    """What all the pairs of one machine share. `threads` are for each problem's own use."""
 
     points: Points
     gamma: float
@@ -30,21 +33,27 @@ class Settings:
 
 
 class Solution(NamedTuple):
-    """The rows that are support vectors, their signed weights, and the negative intercept."""
+    """The support vectors' rows and weights against each other class, and each pair's rho."""
 
     rows: np.ndarray
     coefs: np.ndarray
-    rho: float
+    rho: np.ndarray
 
 
-class Pair:
-    """The rows of a first class and then of a second, and the cost of an error in each class."""
+def suits_one_call(members: Sequence[np.ndarray]) -> bool:
+    """Whether the classes are so small that a call to scikit-learn costs more than a pair does."""
+    rows = sum(map(len, members))
+    return rows <= min(_MOST_ROWS_PRECOMPUTED, _SMALL_CLASS * len(members))
+
+
+class Problem:
+    """The rows of two or more classes, class by class, and the cost of an error in each."""
 
     def __init__(
-        self, settings: Settings, first: np.ndarray, second: np.ndarray, costs: np.ndarray
+        self, settings: Settings, members: Sequence[np.ndarray], costs: np.ndarray
     ) -> None:
-        self.rows = np.concatenate([first, second])
-        self.classes = np.repeat([0, 1], [len(first), len(second)])
+        self.rows = np.concatenate(members)
+        self.classes = np.arange(len(members)).repeat(list(map(len, members)))
         self._settings, self._costs, self._gram = settings, costs, None
         if len(self.rows) <= _MOST_ROWS_PRECOMPUTED:
             self._gram = settings.points.gram(self.rows, settings.gamma, settings.threads)
@@ -66,9 +75,9 @@ class Pair:
         )
         with sklearn.config_context(assume_finite=True, skip_parameter_validation=True):
             machine.fit(x, classes, sample_weight=self._costs[classes])
-        # With two classes, scikit-learn turns libsvm's signs round.
-        coefs = machine.dual_coef_.data if sparse.issparse(x) else machine.dual_coef_[0]
-        return Solution(rows[machine.support_], -coefs, machine.intercept_[0] + 0.0)
+        sign = -1 if len(self._costs) == 2 else 1  # there scikit-learn turns libsvm's signs round
+        coefs, rho = sign * dense(machine.dual_coef_).T, 0.0 - sign * machine.intercept_
+        return Solution(rows[machine.support_], coefs, rho)
 
     def _input(self, part: np.ndarray | None) -> tuple[str, Any]:
         if self._gram is not None:
@@ -79,8 +88,7 @@ class Pair:
         return "linear" if self._settings.gamma == LINEAR else "rbf", x
 
     def decisions(self, solution: Solution, part: np.ndarray) -> np.ndarray:
-        """The decision values of the rows at the positions `part`."""
-        points, coefs = self._settings.points, sparse.csr_array(solution.coefs[None])
-        rho = np.array([solution.rho])
-        machine = Machine(points.matrix[solution.rows], coefs, rho, self._settings.gamma)
+        """For two classes, the decision values of the rows at the positions `part`."""
+        points, coefs = self._settings.points, sparse.csr_array(solution.coefs.T)
+        machine = Machine(points.matrix[solution.rows], coefs, solution.rho, self._settings.gamma)
         return machine.decisions(points, self.rows[part], self._settings.threads)[:, 0]

@@ -17,6 +17,10 @@ from parity.port.errors import InputError, UnsupportedError
 _ESCAPES = {c: "\\" + letter for c, letter in zip("\a\b\f\n\r\t\v\\`", "abfnrtv\\`", strict=True)}
 
 
+class NewLevelError(InputError):
+    """New data has a level that the model was not fitted to."""
+
+
 def model_frame(x: Any, name: str = "x") -> NamedMatrix:
     """Like `as_predictors`, but a table's text and logical columns become factors too."""
     if isinstance(x, pd.DataFrame):
@@ -162,7 +166,7 @@ class Design:
         labels = _levels(frame.factors[j])
         codes = np.append(known.get_indexer(labels), -1)[given]
         if (new := given[(codes < 0) & (given >= 0)]).size:
-            raise InputError(f"The factor {name!r} has a new level, {labels[new[0]]!r}.")
+            raise NewLevelError(f"The factor {name!r} has a new level, {labels[new[0]]!r}.")
         places = codes - (len(known) - width)
         ones, missing = np.flatnonzero(places >= 0), np.flatnonzero(given < 0)
         rows = np.append(ones, missing.repeat(width))

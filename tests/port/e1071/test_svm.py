@@ -51,8 +51,9 @@ def test_a_dfm_gives_the_machine_of_r(r, shared, name, file, rows):
 
 @each_kernel
 @pytest.mark.parametrize("x", [COUNTS, WEIGHTED], ids=["counts", "weighted"])
-def test_no_shortcut_changes_a_bit(monkeypatch, name, x):
-    options = {"kernel": name, "probability": True, "random_state": 1}
+@pytest.mark.parametrize("probability", [False, True])
+def test_no_shortcut_changes_a_bit(monkeypatch, name, x, probability):
+    options = {"kernel": name, "probability": probability, "random_state": 1}
     monkeypatch.setattr(kernel, "_WORK_FOR_A_THREAD", 1)
     fast = [svm(sparse.csr_array(x), y, n_jobs=3, **options) for y in (Y, factor(Y == "a"))]
     monkeypatch.setattr(solver, "_MOST_ROWS_PRECOMPUTED", 0)

@@ -5,11 +5,13 @@ from scipy import sparse
 
 from parity.data import read_messages
 from parity.errors import InputError, UnsupportedError
+from parity.harness.bridge.to_r import Call
 from parity.harness.compare import compare
 from parity.harness.compare.rules import RULES
 from parity.port.base import factor
 from parity.port.quanteda import dfm, dfm_trim, tokens
 from parity.port.stats import binomial, glm, least_squares, logistic
+from parity.testing.twins import assert_twins_agree
 
 GENERATOR = np.random.default_rng(0)
 X = GENERATOR.poisson(0.4, (200, 30)).astype(float)
@@ -69,3 +71,11 @@ def test_too_many_cells_are_refused_before_they_are_made():
 def test_refusals(arguments, error, message):
     with pytest.raises(error, match=message):
         glm(**({"x": X, "y": Y, "family": "binomial"} | arguments))
+
+
+@pytest.mark.parametrize("class_probs", [False, True])
+def test_train_meets_a_level_that_a_resample_lacks_as_r_does(r, class_probs):
+    table = pd.DataFrame({"a": X[:, 0], "kind": factor(["rare", "u", *["u", "v"] * 99])})
+    control = Call("caret::trainControl", "cv", 3, classProbs=class_probs)
+    call = Call("caret::train", table, factor(np.where(Y, "yes", "no")), "glm", trControl=control)
+    assert assert_twins_agree(r, call) is not class_probs

@@ -1,14 +1,17 @@
 """caret's method "glm", for two classes."""
 
+import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from parity.port.base.random import RandomState, RandomStream
-from parity.port.caret.methods.method import Candidate, Method, Tuned
+from parity.port.caret.methods.method import Candidate, Grid, Holdout, Method, Tuned
 from parity.port.errors import InputError
 from parity.port.stats import GlmFit, glm
+from parity.port.stats.design import NewLevelError
 
 
 class GlmMethod(Method):
@@ -19,6 +22,22 @@ class GlmMethod(Method):
     model_type = GlmFit
     supported_options = ("family", "control", "epsilon", "maxit")
     takes_factors = True
+
+    def holdout(
+        self,
+        train: np.ndarray,
+        test: np.ndarray,
+        grid: Grid,
+        streams: Sequence[RandomStream],
+        probabilities: bool,
+    ) -> Holdout:
+        try:
+            return super().holdout(train, test, grid, streams, probabilities)
+        except NewLevelError as error:
+            if probabilities:  # caret goes on without classes, but stops without probabilities
+                raise
+            warnings.warn(f"As in R, a resample is left out: {error}", stacklevel=2)
+            return Holdout(np.full((1, len(test)), -1))
 
     def final_model(self, best: Candidate, stream: RandomStream) -> GlmFit:
         if len(self.levels) > 2:
