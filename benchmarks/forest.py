@@ -1,62 +1,173 @@
-"""One tree of a forest on the LSA workflow's SVD: randomForest, ranger, scikit-learn, the port."""
+"""Random forests: randomForest, ranger, scikit-learn and the port, on few trees so that R ends.
 
+A fit's time includes its set-up, its out-of-bag predictions and its importance by impurity.
+"""
+
+import warnings
 from collections.abc import Iterator
-from functools import partial
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.ensemble import RandomForestClassifier
+from scipy import sparse
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
-from benchmarks.measure import Row, time_python, time_r
-from benchmarks.svd import MAXIT, SEED, VECTORS, bigram_tfidf, training_messages
-from parity.harness.bridge.installation import provisioned
-from parity.harness.bridge.provision import PINS
-from parity.harness.bridge.session import RSession
-from parity.harness.compare import compare
-from parity.port.base import RandomStream
+from benchmarks.corpora import SEED, Corpora, Labelled
+from benchmarks.measure import Case, InR
+from parity.estimators import RForestClassifier
+from parity.port.base import RandomStream, factor
+from parity.port.base.matrix import as_predictors
 from parity.port.irlba import irlba
-from parity.port.random_forest import RandomForestFit, random_forest
+from parity.port.quanteda import dfm_tfidf
+from parity.port.random_forest import random_forest
+from parity.port.random_forest.options import mtry_of
 
-TREES = 500
-
-_R_CODE = "randomForest::randomForest(x, y, ntree = trees, mtry = mtry)"
-_RANGER_CODE = """
-ranger::ranger(x = x, y = y, num.trees = trees, mtry = mtry, num.threads = 1,
-               importance = "impurity", verbose = FALSE)
-NULL
+_SETUP = f"""
+loadNamespace("randomForest"); set.seed({SEED}, sample.kind = "Rejection")
+if (inherits(x, "Matrix")) x <- as.matrix(x)
+"""
+_FIT = "randomForest::randomForest(x, y, ntree = ntree, mtry = mtry, importance = importance)"
+_RANGER_SETUP = "loadNamespace('ranger'); colnames(x) <- paste0('x', seq_len(ncol(x)))"
+_RANGER_FIT = """
+ranger::ranger(x = x, y = y, num.trees = ntree, mtry = mtry, num.threads = cores, verbose = FALSE,
+               importance = if (importance) "permutation" else "impurity",
+               respect.unordered.factors = "order")
 """
 
 
-def run(r: RSession, data: Path, scale: float) -> Iterator[Row]:
-    """`scale` is the share of the training messages, singular vectors and trees that is used.
-
-    Every forest also works out its out-of-bag predictions and Gini importance, as R's does.
-    """
-    texts, y = training_messages(data, scale)
-    k, trees = (max(4, round(size * min(scale, 1))) for size in (VECTORS, TREES))
-    vectors = irlba(bigram_tfidf(texts), k, maxit=MAXIT, random_state=SEED).v
-    x = pd.DataFrame(vectors).add_prefix("X")
-    with RSession(provisioned((*PINS, "r-ranger"))) as ranger:
-        ranger.eval("loadNamespace('ranger'); NULL")
-        for mtry in (2, k // 2 + 1):
-            values = {"x": x, "y": y, "trees": trees, "mtry": mtry}
-            r.eval("loadNamespace('randomForest'); set.seed(s, sample.kind = 'Rejection')", s=SEED)
-            r_seconds, expected = time_r(r, _R_CODE, **values)
-            peers = {
-                "ranger": time_r(ranger, _RANGER_CODE, **values)[0] / trees,
-                "scikit-learn": time_python(partial(grow_peer, **values), 1)[0] / trees,
-            }
-            seconds, found = time_python(partial(grow, **values))
-            work = f"Forest on the {len(x)} x {k} SVD, mtry {mtry}, a tree"
-            verdict = compare(expected, found).verdict
-            yield Row(work, r_seconds / trees, peers, seconds / trees, verdict)
+def cases(corpora: Corpora) -> Iterator[Case]:
+    yield from _on_vectors(corpora)
+    yield from _on_counts(corpora)
+    many = corpora.generated(100_000)
+    yield _fit("generated SVD", _vectors(many, 20, min_docfreq=50), many.labels, 5)
 
 
-def grow(x: pd.DataFrame, y: pd.Categorical, trees: int, mtry: int) -> RandomForestFit:
-    return random_forest(x, y, ntree=trees, mtry=mtry, random_state=RandomStream(SEED))
+def _on_vectors(corpora: Corpora) -> Iterator[Case]:
+    spam = corpora.spam
+    x, y, lengths = _vectors(spam, 300), spam.labels, _log_lengths(spam)
+    for mtry in (2, x.shape[1] // 2):
+        yield _fit("spam SVD", x, y, 40, mtry=mtry)
+    yield _fit("spam SVD, permutation importance", x, y, 30, importance=True)
+    yield _fit("spam SVD, regression", x, lengths, 4)
+    yield _predict("spam SVD", x[:, :100], y, 100)
+    for corpus in (corpora.sib200, corpora.banking77):
+        x = _vectors(corpus, 100)
+        yield _fit(f"{corpus.name} SVD", x, corpus.labels, 15)
+    for corpus, ntree in ((spam, 150), (corpora.sib200, 5)):
+        yield _fit(f"{corpus.name} with factors", _with_factors(corpus), corpus.labels, ntree)
 
 
-def grow_peer(x: pd.DataFrame, y: pd.Categorical, trees: int, mtry: int) -> np.ndarray:
-    forest = RandomForestClassifier(trees, max_features=mtry, oob_score=True, random_state=0)
-    return forest.fit(x, y.codes).feature_importances_
+def _on_counts(corpora: Corpora) -> Iterator[Case]:
+    spam = corpora.spam
+    x, y = sparse.csc_array(spam.counts(min_docfreq=5).matrix), spam.labels
+    for is_whole in (True, False):
+        n = _leading_rows(y, is_whole)
+        yield _fit(f"spam counts, weights {'of' if is_whole else 'near'} 1", x[:n], y[:n], 10)
+    signed = x * np.random.default_rng(0).choice([-1, 1], x.shape[1])
+    yield _fit("spam counts, half negative", sparse.csc_array(signed), y, 10)
+    yield _fit("spam counts, permutation importance", x, y, 5, importance=True)
+    yield _fit("spam counts, regression", x, _log_lengths(spam), 1)
+    yield _predict("spam counts", x, y, 10)
+    banking = corpora.banking77
+    yield _fit("banking77 counts", banking.counts(min_docfreq=10).matrix, banking.labels, 10)
+    for corpus, ntree in ((banking, 40), (corpora.sib200, 10)):
+        x = corpus.counts(min_docfreq=2).matrix
+        yield _fit(f"{corpus.name} counts", x, corpus.labels, ntree, in_r=False)
+
+
+def _fit(
+    title: str,
+    x: Any,
+    y: Any,
+    ntree: int,
+    *,
+    mtry: int | None = None,
+    importance: bool = False,
+    in_r: bool = True,
+) -> Case:
+    """scikit-learn has no out-of-bag permutation, and takes a factor's codes for numbers."""
+    mtry = mtry_of(mtry, x.shape[1], not isinstance(y, pd.Categorical))
+    options: dict[str, Any] = {"ntree": ntree, "mtry": mtry, "importance": importance}
+    values = {"x": x, "y": y, **options}
+    peers: dict[str, Any] = {}
+    if in_r:
+        peers["ranger"] = InR(f"{_RANGER_FIT}; NULL", values, f"{_SETUP}; {_RANGER_SETUP}")
+    if not importance:
+        peers["scikit-learn"] = lambda cores: _peer(x, y, ntree, mtry, cores)
+    interfaces = {}
+    if isinstance(y, pd.Categorical) and not isinstance(x, pd.DataFrame):
+        estimator = RForestClassifier(**options, random_state=SEED)
+        interfaces["RForestClassifier"] = lambda _: estimator.fit(x, y)
+    return Case(
+        f"randomForest, {title}, {_size(x, y)}, {ntree} trees, mtry {mtry}",
+        lambda _: random_forest(x, y, **options, random_state=RandomStream(SEED)),
+        InR(_FIT, values, _SETUP) if in_r else None,
+        peers,
+        interfaces,
+    )
+
+
+def _predict(title: str, x: Any, y: pd.Categorical, ntree: int) -> Case:
+    """A forest of a third of the rows, asked about ten times all of them."""
+    rows = np.tile(np.arange(len(y)), 10)
+    new, x, y = x[rows], x[::3], y[::3]
+    fit = random_forest(x, y, ntree=ntree, random_state=RandomStream(SEED))
+    peer = _peer(x, y, ntree, fit.mtry, 1)
+    values = {"x": x, "y": y, "new": new, "ntree": ntree, "mtry": fit.mtry, "importance": False}
+    setup = f"{_SETUP}; new <- as.matrix(new)"
+    ranger = f"{setup}; {_RANGER_SETUP}; colnames(new) <- colnames(x); fit <- {_RANGER_FIT}"
+    return Case(
+        f"predict.randomForest, {title}, {_size(new, y)}, {ntree} trees",
+        lambda _: fit.predict(new, "prob", random_state=SEED),
+        InR("unclass(predict(fit, new, 'prob'))", values, f"{setup}; fit <- {_FIT}"),
+        {
+            "ranger": InR("predict(fit, new, num.threads = cores); NULL", values, ranger),
+            "scikit-learn": lambda cores: peer.set_params(n_jobs=cores).predict_proba(new),
+        },
+    )
+
+
+def _peer(x: Any, y: Any, ntree: int, mtry: int, cores: int) -> Any:
+    options = {"max_features": mtry, "oob_score": True, "n_jobs": cores, "random_state": 0}
+    if isinstance(y, pd.Categorical):
+        forest, y = RandomForestClassifier(ntree, **options), y.codes
+    else:
+        forest = RandomForestRegressor(ntree, min_samples_split=6, **options)
+    with warnings.catch_warnings(action="ignore"):  # with few trees, some rows are never left out
+        return forest.fit(as_predictors(x).values, y)
+
+
+def _size(x: Any, y: Any) -> str:
+    classes = f", {len(y.categories)} classes" if isinstance(y, pd.Categorical) else ""
+    return f"{x.shape[0]:,} x {x.shape[1]:,}{classes}"
+
+
+def _vectors(corpus: Labelled, k: int, min_docfreq: int = 2) -> np.ndarray:
+    weights = dfm_tfidf(corpus.counts(min_docfreq)).matrix
+    return irlba(weights.T, min(k, min(weights.shape) // 3), random_state=SEED).v
+
+
+def _log_lengths(corpus: Labelled) -> np.ndarray:
+    return np.log1p([len(text) for text in corpus.texts])
+
+
+def _with_factors(corpus: Labelled) -> pd.DataFrame:
+    """Ten singular vectors, and the commonest first and last characters as factors."""
+
+    def commonest(characters: list[str], count: int) -> pd.Categorical:
+        column = pd.Series(characters)
+        return factor(column.where(column.isin(column.value_counts().index[:count]), "other"))
+
+    firsts, lasts = ([text[end] for text in corpus.texts] for end in (0, -1))
+    table = pd.DataFrame(_vectors(corpus, 10)).add_prefix("X")
+    return table.assign(first=commonest(firsts, 20), last=commonest(lasts, 7))
+
+
+def _leading_rows(y: pd.Categorical, is_whole: bool) -> int:
+    """How many to take for R's class weights to be exactly 1, or to miss it, as in most folds."""
+
+    def are_whole(n: int) -> bool:
+        counts = np.bincount(y.codes[:n])
+        return bool(np.all(counts / n * n == counts))
+
+    return next(n for n in range(len(y), 0, -1) if are_whole(n) == is_whole)

@@ -72,6 +72,12 @@ def uniform_of(key_word: int) -> float:
     return word * 2.0**-32 if word else 0.5 * 2.328306437080797e-10
 
 
+@fused_kernel
+def rounded_down(key_word: int, n: int) -> int:
+    """``floor(n * uniform_of(key_word))``, in integers where doubles would be exact."""
+    return _tempered(key_word) * n >> 32 if n < 2**21 else int(uniform_of(key_word) * n)
+
+
 @inline
 def uniform(state: np.ndarray) -> float:
     """One value of ``runif``."""

@@ -7,7 +7,7 @@ import numpy as np
 from parity.port.jit import fused_kernel
 from parity.port.random_forest.bag import Bag
 from parity.port.random_forest.histograms import BINS
-from parity.port.random_forest.lanes import WIDTH, bit_count, prefetch
+from parity.port.random_forest.lanes import WIDTH, lowest_bit, prefetch
 from parity.port.random_forest.nodes import Node
 from parity.port.random_forest.ordering import Line, append_owned
 from parity.port.random_forest.screen import Screen, lightest_of
@@ -66,15 +66,18 @@ def line_up_bins(
     """
     edges, wanted = bins.edges, 0
     for b in range(BINS):
-        wanted |= np.int64(bins.bounds[b] >= needed) << b
+        wanted |= (bins.bounds[b] >= needed) << b
+    rest = wanted
+    while rest:
+        b, rest = lowest_bit(rest), rest & (rest - 1)
+        for step in range(0, 5 * 32, 32):
+            prefetch(rows, (min(edges[b] + step, edges[b + 1]),))
     none: Any = np.int64(0)  # a literal 0 would have each callee compiled twice
     length, lump, done = none, len(bag.owner), none
     while wanted:
-        b, wanted = np.int64(bit_count(np.uint64((wanted & -wanted) - 1))), wanted & (wanted - 1)
+        b, wanted = lowest_bit(wanted), wanted & (wanted - 1)
         if bins.bounds[b] < needed:
             continue
-        prefetch(rows, (edges[b],))
-        prefetch(rows, (edges[b] + 32,))
         length, lump = _append_lumps(bins, done, b, bag, line, length, lump)
         if bins.is_flat[b]:
             length, lump = _append_lumps(bins, b, b + 1, bag, line, length, lump)

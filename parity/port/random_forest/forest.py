@@ -14,7 +14,7 @@ from parity.port.random_forest.table import MOST_LEVELS, Table, table_of
 from parity.port.random_forest.voting import Ballot, add_votes, new_ballot
 
 _DENSE_ROWS = 2048  # dense rows go down the trees this many at a time, to stay in the cache
-_TYPES = {
+_TYPES: dict[str, type[np.generic]] = {
     "starts": np.int64,
     "variable": np.int32,
     "cut": np.float64,
@@ -110,7 +110,7 @@ def _vector(given: np.ndarray, kind: type[np.generic]) -> np.ndarray:
     given = np.asarray(given)
     if given.ndim != 1 or given.dtype.kind not in ("iuf" if kind is np.float64 else "iu"):
         raise _unsound()
-    vector = np.require(given, kind, "CAW")
+    vector = np.require(given, kind, ["C", "A", "W"])
     if given.dtype != kind and not np.array_equal(vector, given):
         raise _unsound()
     return vector

@@ -1,6 +1,6 @@
 """Grow trees of classes breadth first, as randomForest does. Each votes on the rows it left out."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,7 +12,11 @@ from parity.port.random_forest.histograms import MOST_REPEATS, hand_down, releas
 from parity.port.random_forest.lanes import either
 from parity.port.random_forest.nodes import LEAF, Node, Nodes, Trees, node_at, nodes_between
 from parity.port.random_forest.nonzeros import Nonzeros, line_up_nonzeros
-from parity.port.random_forest.ordering import count_up_to, order_by_position
+from parity.port.random_forest.ordering import (
+    count_up_to,
+    no_ranks,
+    order_by_position,
+)
 from parity.port.random_forest.sampling import Sampling
 from parity.port.random_forest.scoring import score_after
 from parity.port.random_forest.screen import Screen, is_small
@@ -26,7 +30,7 @@ from parity.port.random_forest.search import (
     line_up_rows,
 )
 from parity.port.random_forest.subsets import Subsets, line_up_subset
-from parity.port.random_forest.table import value_at
+from parity.port.random_forest.table import Table, value_at
 from parity.port.random_forest.voting import Ballot, add_votes, count_errors, decide
 
 ONE_CLASS, NO_SPLIT = -1, -2  # why a tree could not be grown
@@ -103,25 +107,26 @@ def _divide(
     way: int,
     split: Split,
     left: int,
-) -> float:
-    """Make the children `left` and ``left + 1``, and return the cut between them."""
+) -> None:
+    """Make the children `left` and ``left + 1``."""
     table, bag, line, column = search.table, search.bag, search.line, split.column
     members = bag.members[node.start : node.start + node.size]
-    length, score, heir = node.size, split.score, -1
+    heir: Any = -1
+    length, score = node.size, split.score
     if subsets is not None and table.ncat[column] > 1:
-        middle, cut = line_up_subset(table, column, split.rank, members, line), float(split.rank)
+        middle = line_up_subset(table, column, split.place, members, line)
     else:
-        ranks = search.orders.rank[0, :0]
+        ranks = no_ranks(search.orders)
         if nonzeros is not None and way == NONZEROS and node.is_whole and not growth.keeps_members:
             length = line_up_nonzeros(node, bag, nonzeros, column, line)
-            heir = np.int64(nonzeros.zero_ranks[column] > split.rank)
+            heir = np.int64(nonzeros.zero_ranks[column] > split.place)
         elif screen is not None and way == SCREENED and is_small(node, bag.class_weights):
             order_by_position(members, screen.positions[:, column], line)
         else:
             line_up_rows(search, node, column)
-        middle = count_up_to(line, length, split.rank)
-        below, above = line.rows[middle - 1], line.rows[middle]
-        cut = 0.5 * (value_at(table, column, below) + value_at(table, column, above))  # a lump is 0
+        middle = count_up_to(line, length, split.place)
+        ends = growth.nodes.ends[node.number]
+        ends[0], ends[1] = line.rows[middle - 1], line.rows[middle]
         if len(growth.gini) and split.error:
             score = score_after(line, middle, ranks, bag, node, search.contenders)
     if len(growth.gini):
@@ -131,7 +136,6 @@ def _divide(
         for i in range(length):
             members[i] = line.rows[i]
     _make_children(bag, growth.nodes, node, line.rows[:length], middle, heir, left, growth.nodesize)
-    return cut
 
 
 @inner_kernel
@@ -141,11 +145,16 @@ def _pass_counts_on(screen: Screen, bag: Bag, nodes: Nodes, parent: int, left: i
     if nodes.is_open[larger.number] and not is_small(larger, weights):
         for_both = nodes.is_open[smaller.number] and not is_small(smaller, weights)
         hand_down(screen.histograms, bag, parent, larger.number, smaller, for_both)
-    release(screen.histograms, parent)
 
 
 @inner_kernel
-def _label_leaves(tree: Trees, nodes: Nodes, count: int, state: np.ndarray) -> None:
+def _finish(table: Table, tree: Trees, nodes: Nodes, count: int, state: np.ndarray) -> None:
+    """Work out the cuts, all together so that their reads overlap. Give each leaf its class."""
+    for number in range(count):
+        column, ends = np.int64(tree.variable[number]), nodes.ends[number]
+        if column != LEAF and table.ncat[column] == 1:  # a lump is 0
+            both = value_at(table, column, ends[0]) + value_at(table, column, ends[1])
+            tree.cut[number] = 0.5 * both
     for number in range(count):
         if tree.variable[number] == LEAF:
             totals = nodes.totals[number]
@@ -158,6 +167,38 @@ def _most(repeats: np.ndarray) -> int:
     for row in range(len(repeats)):
         most = max(most, repeats[row])
     return most  # type: ignore[return-value]
+
+
+@inline
+def _split_nodes(
+    search: Search,
+    screen: Screen | None,
+    nonzeros: Nonzeros | None,
+    subsets: Subsets | None,
+    growth: Growth,
+    tree: Trees,
+    state: np.ndarray,
+) -> Any:
+    """Split open nodes until none is left or the tree is full. Return the number of nodes."""
+    bag, nodes, count, number = search.bag, growth.nodes, np.int64(1), np.int64(0)
+    way = PLAIN if growth.way == SCREENED and _most(bag.repeats) > MOST_REPEATS else growth.way
+    nodes.is_open[0] = True
+    while number < count:
+        tree.variable[number], tree.cut[number] = LEAF, 0.0
+        if nodes.is_open[number] and count < len(nodes.size):
+            node = node_at(nodes, number, bag.class_weights)
+            split = best_split(search, screen, nonzeros, subsets, node, way, state)
+            if split.column != LEAF:
+                tree.variable[number], tree.target[number] = split.column, count
+                tree.cut[number] = split.place
+                _divide(search, screen, nonzeros, subsets, growth, node, way, split, count)
+                if screen is not None and screen.histograms.shelf_of[number] >= 0:
+                    _pass_counts_on(screen, bag, nodes, number, count)
+                count += 2
+        if screen is not None:
+            release(screen.histograms, number)
+        number += 1
+    return count
 
 
 @bare_kernel
@@ -180,35 +221,12 @@ def grow_trees(
     """
     bag, nodes, grown, restarts = search.bag, growth.nodes, 0, 0
     while grown < len(starts) - 1:
-        nodes.size[0], nodes.is_open[0] = (
-            fill_bag(bag, growth.sampling, nodes.totals[0], state),
-            True,
-        )
+        nodes.size[0] = fill_bag(bag, growth.sampling, nodes.totals[0], state)
         if nodes.size[0] == 0:
             return ONE_CLASS
-        way = PLAIN if growth.way == SCREENED and _most(bag.repeats) > MOST_REPEATS else growth.way
-        tree, count, number = (
-            nodes_between(out, starts[grown], len(out.cut)),
-            np.int64(1),
-            np.int64(0),
-        )
-        while number < count:
-            tree.variable[number], tree.cut[number] = LEAF, 0.0
-            if nodes.is_open[number] and count < len(nodes.size):
-                node = node_at(nodes, number, bag.class_weights)
-                split = best_split(search, screen, nonzeros, subsets, node, way, state)
-                if split.column != LEAF:
-                    tree.variable[number], tree.target[number] = split.column, count
-                    tree.cut[number] = _divide(
-                        search, screen, nonzeros, subsets, growth, node, way, split, count
-                    )
-                    if screen is not None and screen.histograms.shelf_of[number] >= 0:
-                        _pass_counts_on(screen, bag, nodes, number, count)
-                    count += 2
-            if screen is not None:
-                release(screen.histograms, number)
-            number += 1
-        _label_leaves(tree, nodes, count, state)
+        tree = nodes_between(out, starts[grown], len(out.cut))
+        count = _split_nodes(search, screen, nonzeros, subsets, growth, tree, state)
+        _finish(search.table, tree, nodes, count, state)
         restarts = restarts + 1 if count == 1 else 0  # a bare root is grown again
         if restarts == RESTARTS:
             return NO_SPLIT

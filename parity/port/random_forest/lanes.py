@@ -12,12 +12,15 @@ import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
+from numba.cpython.unsafe import numbers
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 WIDTH = 64
+_HUGE_PAGE = 2**21
 
 # An intrinsic is called without its first parameter, which type checkers cannot follow.
 intrinsic: Callable[..., Any] = extending.intrinsic
+lowest_bit: Any = numbers.trailing_zeros
 
 
 class Lanes(types.Type):
@@ -36,10 +39,14 @@ class _LanesModel(models.PrimitiveModel):
 
 
 def aligned_empty(shape: tuple[int, ...], dtype: Any) -> np.ndarray:
-    """An empty array that starts on a cache line, so that no vector straddles two."""
+    """An empty array that starts on a cache line, so that no vector straddles two.
+
+    A large one lies on whole huge pages, which NumPy asks for, so that reads at random are quicker.
+    """
     size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    raw = np.empty(size + 64, np.uint8)
-    return raw[-raw.ctypes.data % 64 :][:size].view(dtype).reshape(shape)
+    unit = _HUGE_PAGE if size > _HUGE_PAGE // 4 else 64
+    raw = np.empty(size + 2 * unit, np.uint8)
+    return raw[-raw.ctypes.data % unit :][:size].view(dtype).reshape(shape)
 
 
 def in_blocks(by_column: np.ndarray) -> np.ndarray:

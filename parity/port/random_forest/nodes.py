@@ -22,7 +22,7 @@ class Nodes(NamedTuple):
     """By node: where its rows start in `Bag.members`, how many they are, and their class totals.
 
     A node's rows carry its `tag` in `Bag.owner`. One child keeps its parent's tag, so a split
-    touches only the rows of the other.
+    touches only the rows of the other. `ends` are the rows or lumps on either side of its cut.
     """
 
     start: np.ndarray
@@ -30,6 +30,7 @@ class Nodes(NamedTuple):
     tag: np.ndarray
     totals: np.ndarray
     is_open: np.ndarray
+    ends: np.ndarray
 
 
 class Node(NamedTuple):
@@ -54,7 +55,8 @@ def new_trees(size: int) -> Trees:
 
 def new_nodes(size: int, classes: int) -> Nodes:
     start, count, tag = np.zeros((3, size), np.int64)
-    return Nodes(start, count, tag, np.zeros((size, classes)), np.zeros(size, np.bool_))
+    totals, ends = np.zeros((size, classes)), np.zeros((size, 2), np.int64)
+    return Nodes(start, count, tag, totals, np.zeros(size, np.bool_), ends)
 
 
 @fused_kernel

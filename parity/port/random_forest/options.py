@@ -15,7 +15,7 @@ from parity.port.base.factor import as_factor
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.random_forest.sampling import Sampling, new_sampling
 
-Outcome: TypeAlias = pd.Categorical | np.ndarray  # classes, or the numbers of a regression
+Outcome: TypeAlias = Any  # a Categorical of classes, or an array of a regression's numbers
 _LARGEST_Y = 1e100  # so that squares of sums cannot overflow
 
 

@@ -40,11 +40,25 @@ class Line(NamedTuple):
 
 
 class Orders(NamedTuple):
-    """Sorted columns, by slot: the row and the rank at each position, and each row's position."""
+    """Sorted columns, by slot: the row and the rank at each position, and each row's position.
+
+    Two summaries spare most reads of `rank`, which seldom stays cached: `is_tied` has a bit for
+    each position that is not its own rank, and `longest` is the longest run of equal values.
+    """
 
     row: np.ndarray
     position: np.ndarray
     rank: np.ndarray
+    is_tied: np.ndarray
+    longest: np.ndarray
+
+
+class Ranks(NamedTuple):
+    """One column's part of `Orders`. It is empty for a line whose places are ranks already."""
+
+    rank: np.ndarray
+    is_tied: np.ndarray
+    longest: int
 
 
 class Slots(NamedTuple):
@@ -70,7 +84,9 @@ def presort(table: Table, sparse_cells: int | None = None) -> tuple[Orders, Slot
     n, p = table.height, table.width
     cells = SPARSE_CELLS if sparse_cells is None else sparse_cells
     count = min(p, max(1, cells // n)) if table.is_sparse else p
-    orders = Orders(*np.empty((3, count, n), np.uint16 if n < 2**16 else np.uint32))
+    row, position, rank = aligned_empty((3, count, n), np.uint16 if n < 2**16 else np.uint32)
+    is_tied, longest = np.empty((count, n // 8 + 1), np.uint8), np.empty(count, np.int64)
+    orders = Orders(row, position, rank, is_tied, longest)
     filled, stack = np.zeros(1, np.int64), np.zeros(STACK_SIZE, np.int64)
     slots = Slots(np.full(p, -1), np.full(count, -1), filled, np.empty(n), stack)
     if not table.is_sparse:
@@ -96,11 +112,24 @@ def sort_column(table: Table, orders: Orders, slots: Slots, column: int) -> None
     for row in range(len(rows)):
         rows[row] = row
     quicksort(keys, rows, slots.stack)
-    rank = len(rows) - 1
-    for position in range(len(rows) - 1, -1, -1):
-        rank = rank if keys[position] == keys[rank] else position
-        orders.position[slot, rows[position]] = position
-        orders.rank[slot, position] = rank
+    positions, ranks, is_tied = orders.position[slot], orders.rank[slot], orders.is_tied[slot]
+    rank, last, bits, longest = len(rows) - 1, keys[-1], 0, 0
+    for step in range(len(rows)):
+        at: Any = np.uint32(len(rows) - 1 - step)
+        rank, last = rank if keys[at] == last else at, keys[at]
+        bits, longest = bits << 1 | (rank != at), max(longest, rank - at + 1)
+        positions[rows[at]], ranks[at], is_tied[np.uint32(at >> 3)] = at, rank, bits
+    orders.longest[slot] = longest
+
+
+@fused_kernel
+def ranks_of(orders: Orders, slot: int) -> Ranks:
+    return Ranks(orders.rank[slot], orders.is_tied[slot], orders.longest[slot])
+
+
+@fused_kernel
+def no_ranks(orders: Orders) -> Ranks:
+    return Ranks(orders.rank[0, :0], orders.is_tied[0, :0], 1)
 
 
 @fused_kernel
@@ -173,14 +202,16 @@ def line_up(
 
 
 @fused_kernel
-def rank_at(line: Line, i: int, ranks: np.ndarray) -> int:
-    """`ranks` has those of the column by position, or is empty if the places are ranks already."""
-    return np.uint32(ranks[line.places[i]]) if len(ranks) else line.places[i]  # type: ignore[return-value]
+def are_unequal(place: int, later: int, ranks: Ranks) -> bool:
+    """Whether the values at two places differ. The second must be strictly later."""
+    if np.int64(later) - np.int64(place) >= ranks.longest:
+        return True
+    return ranks.is_tied[np.uint32(place >> 3)] >> (place & 7) & 1 == 0 or ranks.rank[place] < later
 
 
 @fused_kernel
-def count_up_to(line: Line, length: int, rank: int) -> int:
+def count_up_to(line: Line, length: int, place: int) -> int:
     count = 0
     for i in range(length):
-        count += line.places[i] <= rank
+        count += line.places[i] <= place
     return count

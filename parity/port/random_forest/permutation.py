@@ -48,18 +48,10 @@ def permutation_losses(
     splits = np.argsort(tree.variable, kind="stable")[len(tree.variable) // 2 + 1 :]
     columns = np.unique(tree.variable[splits])
     listed, node, strays, walking = np.zeros((4, len(rows) + 1), np.uint32)
-    work = _Rows(
-        rows,
-        leaf[rows],
-        truth[rows].astype(np.float64),
-        listed,
-        *np.zeros((2, len(tree.cut)), np.int64),
-        node,
-        strays,
-        walking,
-        *np.zeros((2, len(rows))),
-        np.zeros(table.height * table.is_sparse),
-    )
+    start, size = np.zeros((2, len(tree.cut)), np.int64)
+    (own, shuffled), zeros = np.zeros((2, len(rows))), np.zeros(table.height * table.is_sparse)
+    known = rows, leaf[rows], truth[rows].astype(np.float64)
+    work = _Rows(*known, listed, start, size, node, strays, walking, own, shuffled, zeros)
     losses = np.zeros((len(columns), max(classes, 1)))
     _count_losses(table, tree, outcome.astype(np.float64), splits, work, losses, state)
     return columns, losses

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from parity.port.base.mersenne import next_word, uniform_of, upcoming
+from parity.port.base.mersenne import next_word, rounded_down, upcoming
 from parity.port.jit import fused_kernel
 from parity.port.random_forest.nonzeros import Nonzeros
 
@@ -24,7 +24,7 @@ def new_pool(columns: int, mtry: int) -> Pool:
 def _take(pool: Pool, made: int, word: int) -> Any:
     """One of the columns left after `made` picks. The last of them takes its place."""
     live = len(pool.columns) - made
-    slot = pool.picks[np.uint64(made)] = np.uint32(uniform_of(word) * live)
+    slot = pool.picks[np.uint64(made)] = np.uint32(rounded_down(word, live))
     column, pool.columns[slot] = pool.columns[slot], pool.columns[np.uint64(live - 1)]
     return column
 

@@ -47,7 +47,7 @@ def as_newdata(x: Any, names: list[str], factors: Factors) -> NamedMatrix:
     recoded = _recoded(matrix, unordered, factors, "newdata")
     if matrix.factors or isinstance(x, pd.DataFrame):  # a bare matrix is taken to hold codes
         expected = ncat_of(replace(matrix, factors=factors))
-        for column in np.flatnonzero(ncat_of(matrix) != expected):
+        for column in np.flatnonzero(ncat_of(matrix) != expected).tolist():
             raise InputError(
                 f"{_name(matrix, column)} of newdata must be an unordered factor with all the "
                 f"levels of training: {list(factors[column].categories)}."
@@ -94,7 +94,7 @@ def _positions(wanted: Sequence[str], present: Sequence[str]) -> list[int]:
 
 def _recoded(x: NamedMatrix, columns: list[int], factors: Factors, name: str) -> NamedMatrix:
     """`x` with the codes of `factors` in these `columns`."""
-    values = x.values.copy() if columns else x.values
+    values: Any = x.values.copy() if columns else x.values
     for column in columns:
         levels = _levels(x.factors[column])
         known = _levels(factors[column]) if column in factors else []

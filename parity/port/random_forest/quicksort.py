@@ -8,7 +8,7 @@ import numpy as np
 from parity.port.jit import inner_kernel
 
 STACK_SIZE = 128  # the shorter part goes first, so fewer than 64 ranges ever wait
-_SHORT = 10
+_SHORT, _LONG = 10, 24
 
 
 @inner_kernel
@@ -50,12 +50,49 @@ def _partition(
 
 
 @inner_kernel
+def _are_equal(keys: np.ndarray) -> bool:
+    if keys[0] != keys[-1]:
+        return False
+    unequal = 0
+    for i in range(len(keys)):
+        unequal += keys[i] != keys[0]
+    return unequal == 0
+
+
+@inner_kernel
+def _stir(keys: np.ndarray, items: np.ndarray) -> None:
+    """Move items as partitions would if all keys are equal, in linear time.
+
+    A partition reverses all but the ends of such a range, and leaves two halves of one length. So
+    where each item comes from follows by doubling. `keys` serves as room, and is put back.
+    """
+    key, halvings = keys[0], 0
+    while (len(keys) >> halvings) - 1 > _SHORT:
+        halvings += 1
+    for i in range(len(keys) >> halvings):
+        keys[i] = i
+    for shift in range(halvings - 1, -1, -1):
+        last, half = (len(keys) >> shift) - 1, len(keys) >> (shift + 1)
+        keys[half], right = half, keys[last + 1 - half :]
+        for i in range(half):
+            source = keys[i]
+            keys[i] = last - source if source else 0
+            right[i] = half - 1 - source if source < half - 1 else last
+    for i in range(len(keys)):
+        keys[i] = items[np.uint32(keys[i])]
+    for i in range(len(keys)):
+        items[i], keys[i] = keys[i], key
+
+
+@inner_kernel
 def quicksort(keys: np.ndarray, items: np.ndarray, stack: np.ndarray) -> None:
     """Sort finite `keys` in place, moving `items` with them."""
     low, high, waiting = 0, len(keys) - 1, 0
     fraction, is_first = 0.375, True
     while True:
-        if high - low > _SHORT or low == 0 < high:
+        if low > 0 and high - low > _LONG and _are_equal(keys[low : high + 1]):
+            _stir(keys[low : high + 1], items[low : high + 1])
+        elif high - low > _SHORT or low == 0 < high:
             if is_first or high <= _SHORT:
                 fraction += 0.0390625 if fraction < 0.5898437 else -0.21875
             is_first = False
@@ -66,7 +103,8 @@ def quicksort(keys: np.ndarray, items: np.ndarray, stack: np.ndarray) -> None:
                 stack[waiting], stack[waiting + 1], low = low, end, start
             waiting += 2
             continue
-        _insertion_sort(keys, items, low, high)
+        else:
+            _insertion_sort(keys, items, low, high)
         if waiting == 0:
             return
         waiting -= 2

@@ -8,7 +8,7 @@ from parity.port.jit import fused_kernel, inner_kernel
 from parity.port.random_forest.bag import Bag
 from parity.port.random_forest.lanes import either
 from parity.port.random_forest.nodes import Node
-from parity.port.random_forest.ordering import Line, rank_at
+from parity.port.random_forest.ordering import Line, Ranks, are_unequal
 
 NO_SCORE = -1e25
 LIGHTEST_SIDE = 1e-5
@@ -16,14 +16,14 @@ ALMOST = 1 - 1e-12
 
 
 class Contenders(NamedTuple):
-    """Cuts that may reach the running best: each one's score, its error and the rank to its left.
+    """Cuts that may reach the running best: each one's score, its error and the place to its left.
 
     `left` and `right` are room for the class totals on either side.
     """
 
     scores: np.ndarray
     errors: np.ndarray
-    ranks: np.ndarray
+    places: np.ndarray
     left: np.ndarray
     right: np.ndarray
 
@@ -46,7 +46,7 @@ def rounding_slack(node: Node, class_weights: np.ndarray) -> float:
 def score_cuts(
     line: Line,
     length: int,
-    ranks: np.ndarray,
+    ranks: Ranks,
     bag: Bag,
     node: Node,
     floor: float,
@@ -64,7 +64,7 @@ def score_cuts(
     held, left, right = np.uint32(0), 0.0, node.totals[0]
     other_left, other_right = 0.0, node.totals[1]
     left_squares, left_weight, right_squares, right_weight = 0.0, 0.0, node.squares, node.weight
-    count, nearly = 0, floor * ALMOST
+    count, nearly = np.uint64(0), floor * ALMOST
     for i in range(length - 1):
         weight, label = bag.weight[line.rows[i]], bag.label[line.rows[i]]
         if is_pair:
@@ -84,22 +84,25 @@ def score_cuts(
         right, right_weight = right - weight, right_weight - weight
         undivided = left_squares * right_weight + (right_squares + slack) * left_weight
         is_near = undivided >= nearly * left_weight * right_weight
-        if is_near & (line.places[i] < line.places[i + 1]):
+        place, later = line.places[i], line.places[i + 1]
+        if is_near & (place < later) and are_unequal(place, later, ranks):
             score = left_squares / left_weight + right_squares / right_weight
-            error, rank = slack / right_weight, rank_at(line, i, ranks)
-            is_cut = (rank < line.places[i + 1]) & (min(left_weight, right_weight) > LIGHTEST_SIDE)
-            if is_cut & (score + error >= floor):
-                out.scores[count], out.errors[count], out.ranks[count] = score, error, rank
+            error = slack / right_weight
+            if (min(left_weight, right_weight) > LIGHTEST_SIDE) & (score + error >= floor):
+                out.scores[count], out.errors[count], out.places[count] = score, error, place
                 floor = max(floor, score - error)
-                count, nearly = count + 1, floor * ALMOST
-    return count
+                count, nearly = count + np.uint64(1), floor * ALMOST
+    return np.int64(count)  # type: ignore[return-value]
 
 
 @inner_kernel
 def score_after(
-    line: Line, left: int, ranks: np.ndarray, bag: Bag, node: Node, out: Contenders
+    line: Line, left: int, ranks: Ranks, bag: Bag, node: Node, out: Contenders
 ) -> float:
-    """randomForest's own score of the cut after `left` rows, whose places are overwritten."""
+    """randomForest's own score of the cut after `left` rows, whose places are overwritten.
+
+    `ranks` must be `no_ranks`.
+    """
     for i in range(left):
         line.places[i] = 0  # so that no other cut is scored
     score_cuts(line, left + 1, ranks, bag, node, NO_SCORE, 0.0, out)

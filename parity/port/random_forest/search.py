@@ -4,7 +4,7 @@
 out the branches that test for them, so a job compiles only the ways that it may take.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,7 +20,9 @@ from parity.port.random_forest.ordering import (
     Slots,
     count_up_to,
     line_up,
+    no_ranks,
     order_by_position,
+    ranks_of,
     sort_column,
 )
 from parity.port.random_forest.picking import (
@@ -58,13 +60,13 @@ class Search(NamedTuple):
 
 
 class Split(NamedTuple):
-    """Rows up to `rank` go left; for a factor, it is the subset of levels that do.
+    """Rows up to `place` go left; for a factor, it is the subset of levels that do.
 
     randomForest's score is within `error` of `score`.
     """
 
     column: int
-    rank: int
+    place: int
     score: float
     error: float
 
@@ -85,10 +87,11 @@ def _settled(search: Search, node: Node, split: Split) -> Split:
     """The split with randomForest's own score."""
     if split.error == 0:
         return split
-    ranks = search.orders.rank[line_up_rows(search, node, split.column)]
-    left = count_up_to(search.line, node.size, split.rank)
+    line_up_rows(search, node, split.column)
+    ranks = no_ranks(search.orders)
+    left = count_up_to(search.line, node.size, split.place)
     score = score_after(search.line, left, ranks, search.bag, node, search.contenders)
-    return Split(split.column, split.rank, score, 0.0)
+    return Split(split.column, split.place, score, 0.0)
 
 
 @inline
@@ -113,7 +116,8 @@ def best_split(
         shelf, margin = survey(screen, bag, node), slack / lightest_of(bag.class_weights)
     slack = slack if not node.is_whole and (way == NONZEROS or shelf >= 0) else 0.0
     best, needed = Split(LEAF, 0, NO_SCORE, 0.0), NO_SCORE
-    made, column, is_in_doubt = np.int64(0), np.int64(0), False
+    column: Any = np.int64(0)
+    made, is_in_doubt = np.int64(0), False
     while is_in_doubt or made < len(pool.picks):
         if is_in_doubt:
             pass
@@ -132,7 +136,7 @@ def best_split(
             continue
         length, error = node.size, 0.0 if is_in_doubt else slack
         if screen is not None and way == SCREENED and not is_in_doubt:
-            ranks = search.orders.rank[column]
+            ranks = ranks_of(search.orders, column)
             if shelf < 0:  # by the table that `survey` has just had in the cache
                 rows = bag.members[node.start : node.start + node.size]
                 order_by_position(rows, screen.positions[:, column], line)
@@ -141,9 +145,9 @@ def best_split(
                 length = line_up_bins(node, bag, ordered, bins, needed, margin, line)
         elif nonzeros is not None and way == NONZEROS and not is_in_doubt:
             length = line_up_nonzeros(node, bag, nonzeros, column, line)
-            ranks = search.orders.rank[0, :0]
+            ranks = no_ranks(search.orders)
         else:
-            ranks = search.orders.rank[line_up_rows(search, node, column)]
+            ranks = ranks_of(search.orders, line_up_rows(search, node, column))
         floor = best.score - best.error
         count = score_cuts(line, length, ranks, bag, node, floor, error, contenders)
         is_in_doubt = error > 0 and not rise_clearly(contenders, count, best.score + best.error)
@@ -152,8 +156,8 @@ def best_split(
             continue
         i = running_best(contenders.scores, count, best.score, state, np.bool_(True))
         if i >= 0:
-            rank = np.int64(contenders.ranks[i])
-            best = Split(column, rank, contenders.scores[i], contenders.errors[i])  # type: ignore[arg-type]
+            place = np.int64(contenders.places[i])
+            best = Split(column, place, contenders.scores[i], contenders.errors[i])  # type: ignore[arg-type]
             needed = best.score - best.error - node.squares / node.weight - margin
     put_back(pool)
     return best

@@ -10,7 +10,7 @@ import numpy as np
 from parity.port.base import mersenne
 from parity.port.jit import fused_kernel, inner_kernel
 from parity.port.random_forest.bag import Bag
-from parity.port.random_forest.lanes import bit_count
+from parity.port.random_forest.lanes import lowest_bit
 from parity.port.random_forest.nodes import Node
 from parity.port.random_forest.ordering import Line
 from parity.port.random_forest.quicksort import STACK_SIZE, quicksort
@@ -56,7 +56,7 @@ def _tabulate(table: Table, column: int, bag: Bag, node: Node, subsets: Subsets)
         weight = 0.0
         for label in range(len(node.totals)):
             weight += totals[level, label]
-        subsets.weights[level], present = weight, present | np.int64(weight > 0) << level
+        subsets.weights[level], present = weight, present | (weight > 0) << level
     return present
 
 
@@ -66,7 +66,7 @@ def _score(subset: int, node: Node, subsets: Subsets) -> float:
     for label in range(len(node.totals)):
         left, rest = 0.0, subset
         while rest:
-            left += subsets.totals[bit_count(np.uint64((rest & -rest) - 1)), label]
+            left += subsets.totals[lowest_bit(rest), label]
             rest &= rest - 1
         weight, left_squares = weight + left, left_squares + left * left
         right_squares += (node.totals[label] - left) * (node.totals[label] - left)
@@ -96,7 +96,7 @@ def _best_of_random(
     for attempt in range(_RANDOM_SUBSETS):
         uniforms, subset = subsets.numbers[attempt * levels :], 0
         for level in range(levels):
-            subset |= np.int64(uniforms[level] > 0.5) << level
+            subset |= (uniforms[level] > 0.5) << level
         score = _score(subset & present, node, subsets)
         if score > best:
             chosen, best = subset, score
@@ -129,7 +129,7 @@ def _best_by_share(levels: int, node: Node, subsets: Subsets, best: float) -> tu
 def subset_below(by_level: np.ndarray, cut: float) -> int:
     subset = 0
     for level in range(len(by_level)):
-        subset |= np.int64(by_level[level] < cut) << level
+        subset |= (by_level[level] < cut) << level
     return subset
 
 

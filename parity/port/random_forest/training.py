@@ -1,5 +1,6 @@
 """Prepare the predictors once, and grow forests of classes on them."""
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +10,7 @@ from parity.port.base.matrix import NamedMatrix
 from parity.port.errors import InputError
 from parity.port.random_forest.bag import ATTEMPTS, new_bag
 from parity.port.random_forest.batches import Batches, Grown, Poll, TestSet
-from parity.port.random_forest.descent import Descent, new_descent
+from parity.port.random_forest.descent import new_descent
 from parity.port.random_forest.growth import (
     NO_SPLIT,
     ONE_CLASS,
@@ -59,7 +60,6 @@ class Training:
         self.line = new_line(self.orders, lumps)
         self.contenders = new_contenders(n + lumps, classes)
         self.nodes = new_nodes(options.most_nodes, classes)
-        self.descent = new_descent(n, options.most_nodes)
 
     def way(self, mtry: int) -> int:
         """The quickest way to search."""
@@ -71,8 +71,9 @@ class Training:
         is_large = len(weights) > _MOST_SCREENED_CLASSES or table.height >= _MOST_SCREENED_ROWS
         if is_large or self.subsets is not None:
             return PLAIN
-        # Screening a block of columns for two classes costs about as much as scanning one column.
-        return SCREENED if mtry > 3 + table.width / WIDTH * len(weights) / 2 else PLAIN
+        # Measured: what it costs to screen a block of columns, in scans of one column.
+        cost = len(weights) * (len(weights) + 1) / 3
+        return SCREENED if mtry > 4 + math.ceil(table.width / WIDTH) * cost else PLAIN
 
     def grow(
         self, mtry: int, state: np.ndarray, *, report: bool = True, test: TestSet | None = None
@@ -84,15 +85,15 @@ class Training:
         ways = self._screen_for(way), self.nonzeros, self.subsets
         gini, has_factors = np.zeros(table.width * report), self.subsets is not None
         growth = Growth(options.sampling, self.nodes, options.nodesize, way, has_factors, gini)
-        own = _Polling(TestSet(table, self.bag.label), self.descent, options, report)
-        tested = test and _Polling(test, new_descent(len(test.truth), options.most_nodes), options)
+        own = _Polling(TestSet(table, self.bag.label), options, report)
+        tested = _Polling(test, options) if test else None
         # The test rows draw before the out-of-bag ones, which then cannot vote in the kernel.
         ballot = own.ballot if test is None else new_ballot(0, options.cutoff)
         losses = np.zeros((2, table.width * options.importance, len(options.cutoff) + 1))
         batches = Batches(options, singly=options.importance or test is not None)
         for numbers, starts in batches:
             outputs = ballot, batches.room, starts, own.errors[numbers]
-            if failure := grow_trees(search, *ways, growth, self.descent, *outputs, state):
+            if failure := grow_trees(search, *ways, growth, own.descent, *outputs, state):
                 raise InputError(_FAILURES[failure])
             trees = batches.keep(starts)
             left_out = self.bag.others[: table.height - self.nodes.size[0]]
@@ -100,11 +101,11 @@ class Training:
                 tested.ask(trees, starts, numbers.start, None, state)
                 own.ask(trees, starts, numbers.start, left_out, state)
             if options.importance:
-                self._add_losses(trees, left_out, losses, state)
+                self._add_losses(trees, left_out, own.descent.leaf, losses, state)
         forest = batches.forest(
             cutoff=options.cutoff, class_weights=options.class_weights, ncat=table.ncat
         )
-        return Grown(forest, own.poll, tested and tested.poll, gini, losses)
+        return Grown(forest, own.poll, tested.poll if tested else None, gini, losses)
 
     @cached_property
     def _screen(self) -> Screen:
@@ -120,10 +121,10 @@ class Training:
         return self._screen if way == SCREENED else self._screen_of(0)
 
     def _add_losses(
-        self, tree: Trees, rows: np.ndarray, losses: np.ndarray, state: np.ndarray
+        self, tree: Trees, rows: np.ndarray, leaf: np.ndarray, losses: np.ndarray, state: np.ndarray
     ) -> None:
         """Shuffle each column of the tree that was grown last, among the `rows` it left out."""
-        label, leaf, classes = self.bag.label, self.descent.leaf, len(self.options.cutoff)
+        label, classes = self.bag.label, len(self.options.cutoff)
         columns, lost = permutation_losses(
             self.table, tree, tree.target, rows, leaf, label, classes, state
         )
@@ -135,10 +136,8 @@ class Training:
 class _Polling:
     """The votes on some rows, and the errors after each tree if there is to be a `report`."""
 
-    def __init__(
-        self, rows: TestSet, descent: Descent, options: Options, report: bool = True
-    ) -> None:
-        self.rows, self.descent = rows, descent
+    def __init__(self, rows: TestSet, options: Options, report: bool = True) -> None:
+        self.rows, self.descent = rows, new_descent(rows.table.height, options.most_nodes)
         self.ballot = new_ballot(rows.table.height, options.cutoff)
         self.errors = np.zeros((options.ntree * report, 2, len(options.cutoff)), np.int64)
         self.poll = Poll(self.ballot, self.errors)

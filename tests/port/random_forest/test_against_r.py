@@ -69,8 +69,9 @@ def test_more_rows_than_sixteen_bits_can_number(r, make_data, form):
 
 def test_equal_values_are_left_in_the_order_of_quicksort(r):
     generator = np.random.default_rng(0)
-    for size in (1, 2, 3, 11, 12, 13, 100, 5000):
+    for size in (1, 2, 3, 11, 12, 13, *range(48, 108), 1023, 1024, 5000):
         x = generator.integers(0, [1, 2, 5, 50], (size, 4)).astype(float)
+        x[:, 3] = (x[:, 3] - 25) * (generator.random(size) < 0.02)  # long runs of zeros
         code = "apply(x, 2, function(v) sort.int(v, method = 'quick', index.return = TRUE)$ix)"
         assert (presort(table_of(x, np.ones(4, np.uint8)))[0].row.ravel() + 1).tolist() == r.eval(
             code, x=x

@@ -15,6 +15,7 @@ from parity.port.random_forest.regression import training as regression
 from parity.port.random_forest.resampling import holdout
 from parity.port.random_forest.search import NONZEROS, PLAIN, SCREENED
 from parity.port.random_forest.training import Training
+from parity.port.random_forest.voting import TIED, decide
 
 
 def everything(x, y, **options):
@@ -54,7 +55,7 @@ weightings = pytest.mark.parametrize("weights", ["own", "nearly 1", "uneven"])
 
 
 @weightings
-@pytest.mark.parametrize(("classes", "mtry"), [(2, 9), (2, 70), (3, 70), (7, 35)])
+@pytest.mark.parametrize(("classes", "mtry"), [(2, 9), (2, 70), (3, 70), (7, 50)])
 def test_screens_change_nothing(monkeypatch, make_data, classes, mtry, weights):
     x, y = make_data(2048, 70, classes)
     options = {"mtry": mtry, "classwt": class_weights(y, weights)}
@@ -111,6 +112,19 @@ def test_sorting_sparse_columns_again_changes_nothing(monkeypatch, make_data):
     monkeypatch.setattr(ordering, "SPARSE_CELLS", 1)
     x, y = make_data(300, 30, filled=0.05)
     assert_same_as_plain(monkeypatch, NONZEROS, x, y, classwt=[0.3, 0.7])
+
+
+def test_foreseeing_the_draws_of_a_vote_changes_nothing(make_data):
+    x, y = make_data(300, 5, 7)
+    forest, found = random_forest(x, y, ntree=4, random_state=1).forest, []
+    for foresees in (True, False):
+        ballot, state = forest.ballot(x + 0.3), RandomStream(1).state()
+        assert 0 < np.sum(ballot.draws == TIED) < len(x)
+        if not foresees:
+            ballot.draws[:], ballot.choice[:] = TIED, -1
+        decide(ballot, state)
+        found.append((ballot.choice.tolist(), state.tolist()))
+    assert found[0] == found[1]
 
 
 def test_size_of_batches_changes_nothing(monkeypatch, make_data):

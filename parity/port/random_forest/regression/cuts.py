@@ -11,7 +11,7 @@ import numpy as np
 
 from parity.port.jit import fused_kernel, inner_kernel
 from parity.port.random_forest.nonzeros import Nonzeros, insert_lumps, list_nonzeros
-from parity.port.random_forest.ordering import Line, rank_at
+from parity.port.random_forest.ordering import Line, Ranks, are_unequal
 from parity.port.random_forest.quicksort import STACK_SIZE, quicksort
 from parity.port.random_forest.scoring import ALMOST, Contenders
 from parity.port.random_forest.table import MOST_LEVELS, Table, level_at, read_rows
@@ -162,7 +162,7 @@ def line_up_nonzeros(
 def score_cuts(
     line: Line,
     length: int,
-    ranks: np.ndarray,
+    ranks: Ranks,
     counts: np.ndarray,
     sums: np.ndarray,
     node: Totals,
@@ -171,7 +171,7 @@ def score_cuts(
 ) -> int:
     """List the cuts that may gain at least 0 and all the cuts before them; count them.
 
-    In place of a rank, each has the place in the line of the item to its left.
+    For its place, each has the index in the line of the item to its left.
     """
     left, left_size, right, right_size = 0.0, 0.0, node.total, float(node.size)
     uncut = node.total * node.total / node.size
@@ -181,10 +181,12 @@ def score_cuts(
         left, left_size = left + sums[item], left_size + counts[item]
         right, right_size = right - sums[item], right_size - counts[item]
         undivided = left * left * right_size + right * right * left_size
-        if (undivided >= nearly * left_size * right_size) & (line.places[i] < line.places[i + 1]):
+        place, later = line.places[i], line.places[i + 1]
+        is_near = undivided >= nearly * left_size * right_size
+        if is_near & (place < later) and are_unequal(place, later, ranks):
             gain = left * left / left_size + right * right / right_size - uncut
-            if (rank_at(line, i, ranks) < line.places[i + 1]) & (gain + slack >= floor):
-                out.scores[count], out.errors[count], out.ranks[count] = gain, slack, i
+            if gain + slack >= floor:
+                out.scores[count], out.errors[count], out.places[count] = gain, slack, i
                 count, floor = count + 1, max(floor, gain - slack)
                 nearly = (floor + uncut - slack) * ALMOST - 1e-300
     return count

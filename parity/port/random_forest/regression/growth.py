@@ -10,7 +10,7 @@ from parity.port.random_forest.descent import Descent
 from parity.port.random_forest.nodes import LEAF, Trees, nodes_between
 from parity.port.random_forest.ordering import Line
 from parity.port.random_forest.regression.cuts import Sample, line_up_draws, read_keys, take_up
-from parity.port.random_forest.regression.search import Search, best_split, settled
+from parity.port.random_forest.regression.search import Search, best_split, settled, value_of
 from parity.port.random_forest.sampling import Sampling, draw_rows
 from parity.port.random_forest.subsets import subset_below
 from parity.port.random_forest.table import Table
@@ -104,10 +104,10 @@ def _split_nodes(
         if len(growth.purity):
             growth.purity[split.column] += settled(search, node, split).gain
         read_keys(table, split.column, sample, node.size)
-        levels = table.ncat[split.column]
-        cut = subset_below(sample.means[:levels], split.cut) if levels > 1 else split.cut
+        levels, limit = table.ncat[split.column], value_of(split.cut, table)
+        cut = subset_below(sample.means[:levels], limit) if levels > 1 else limit
         tree.variable[number], tree.cut[number], tree.target[number] = split.column, cut, count
-        left = _partition(draws, sample.keys, split.cut, search.line.rows)
+        left = _partition(draws, sample.keys, limit, search.line.rows)
         if left == 0:
             _fill_empty_left(table, last, sample, search.line, draws, start)
         middle = start + min(max(left, 1), node.size - 1)

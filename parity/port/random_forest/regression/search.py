@@ -8,7 +8,15 @@ from parity.port.jit import inline, inner_kernel
 from parity.port.random_forest.draws import challenge, running_best
 from parity.port.random_forest.nodes import LEAF
 from parity.port.random_forest.nonzeros import Nonzeros
-from parity.port.random_forest.ordering import Line, Orders, line_up, rank_at
+from parity.port.random_forest.ordering import (
+    Line,
+    Orders,
+    Ranks,
+    are_unequal,
+    line_up,
+    no_ranks,
+    ranks_of,
+)
 from parity.port.random_forest.picking import Pool, next_column, next_with_nonzeros, put_back
 from parity.port.random_forest.regression.cuts import (
     Sample,
@@ -35,13 +43,32 @@ class Search(NamedTuple):
     is_rough: bool
 
 
+class Cut(NamedTuple):
+    """Keys up to `value` go left. Most cuts lose, so reading a column's values is put off.
+
+    If `column` is not `LEAF`, the value lies midway between those of its rows `below` and `above`.
+    """
+
+    value: float
+    column: int
+    below: int
+    above: int
+
+
 class Split(NamedTuple):
-    """Keys up to `cut` go left. randomForest's gain is within `error` of `gain`."""
+    """randomForest's gain is within `error` of `gain`."""
 
     column: int
-    cut: float
+    cut: Cut
     gain: float
     error: float
+
+
+@inner_kernel
+def value_of(cut: Cut, table: Table) -> float:
+    if cut.column == LEAF:
+        return cut.value
+    return (value_at(table, cut.column, cut.below) + value_at(table, cut.column, cut.above)) / 2
 
 
 @inner_kernel
@@ -51,14 +78,14 @@ def _score_exactly(
     sample: Sample,
     node: Totals,
     line: Line,
-    no_ranks: np.ndarray,
+    ranks: Ranks,
     out: Contenders,
 ) -> int:
     """List the contenders as randomForest scores them. Count them; -1 if the column is constant."""
     line_up_draws(table, column, sample, node.size, line)
     if line.places[node.size - 1] == 0:
         return -1
-    return score_cuts(line, node.size, no_ranks, sample.ones, sample.y, node, 0.0, out)
+    return score_cuts(line, node.size, ranks, sample.ones, sample.y, node, 0.0, out)
 
 
 @inline
@@ -66,10 +93,8 @@ def settled(search: Search, node: Totals, split: Split) -> Split:
     """The split with randomForest's own gain. Its cut is clear of the others, so it is the last."""
     if split.error == 0:
         return split
-    out, no_ranks = search.contenders, search.orders.rank[0, :0]
-    count = _score_exactly(
-        search.table, split.column, search.sample, node, search.line, no_ranks, out
-    )
+    out, ranks = search.contenders, no_ranks(search.orders)
+    count = _score_exactly(search.table, split.column, search.sample, node, search.line, ranks, out)
     return Split(split.column, split.cut, out.scores[count - 1], 0.0)
 
 
@@ -77,22 +102,23 @@ def settled(search: Search, node: Totals, split: Split) -> Split:
 def _score_roughly(search: Search, node: Totals, column: int) -> int:
     """Like `_score_exactly`, but 0 if rounding leaves doubt how the contenders rank."""
     table, sample, line, out = search.table, search.sample, search.line, search.contenders
-    ranks, length = search.orders.rank[0, :0], node.distinct
+    ranks, length = no_ranks(search.orders), node.distinct
     if table.ncat[column] > 1:
         length = line_up_levels(table, column, sample, node.size, line)
     elif table.is_sparse:
         length = line_up_nonzeros(search.nonzeros, column, sample, node, line)
     else:
         line_up(sample.members[:length], sample.owner, node.number, search.orders, column, line)
-        ranks = search.orders.rank[column]
+        ranks = ranks_of(search.orders, column)
     count = score_cuts(line, length, ranks, sample.counts, sample.sums, node, node.slack, out)
-    if count == 0 and rank_at(line, np.int64(0), ranks) >= line.places[length - 1]:
+    first, last = line.places[0], line.places[length - 1]
+    if count == 0 and not (first < last and are_unequal(first, last, ranks)):
         return -1
     return count if rise_clearly(out, count, 0.0) else 0
 
 
 @inline
-def _try_column(search: Search, node: Totals, column: int, cut: float, state: np.ndarray) -> Split:
+def _try_column(search: Search, node: Totals, column: int, cut: Cut, state: np.ndarray) -> Split:
     """The column's best split. If no cut gains, randomForest keeps the `cut` of an earlier column.
 
     A constant column has a gain of -1.
@@ -101,23 +127,23 @@ def _try_column(search: Search, node: Totals, column: int, cut: float, state: np
     count = _score_roughly(search, node, column) if search.is_rough else 0
     has_keys = count == 0 or table.ncat[column] > 1
     if count == 0:
-        count = _score_exactly(table, column, sample, node, line, search.orders.rank[0, :0], out)
+        count = _score_exactly(table, column, sample, node, line, no_ranks(search.orders), out)
     i = running_best(out.scores, count, 0.0, state, np.bool_(False))
     if i < 0:
         return Split(column, cut, -1.0 if count < 0 else 0.0, 0.0)
-    at = out.ranks[i]
+    at = out.places[i]
     if has_keys:
-        ends = sample.keys[at] + sample.keys[at + 1]
+        cut = Cut((sample.keys[at] + sample.keys[at + 1]) / 2, LEAF, 0, 0)
     else:  # a lump is 0
-        ends = value_at(table, column, line.rows[at]) + value_at(table, column, line.rows[at + 1])
-    return Split(column, ends / 2, out.scores[i], out.errors[i])
+        cut = Cut(0.0, column, np.int64(line.rows[at]), np.int64(line.rows[at + 1]))  # type: ignore[arg-type]
+    return Split(column, cut, out.scores[i], out.errors[i])
 
 
 @inline
 def best_split(search: Search, node: Totals, state: np.ndarray) -> tuple[Split, int]:
     """The best of the columns that are drawn, with `LEAF` for none, and the last of them."""
-    pool, best = search.pool, Split(LEAF, 0.0, 0.0, 0.0)
-    made, ties, cut = np.int64(0), np.int64(1), 0.0
+    pool, cut = search.pool, Cut(0.0, LEAF, 0, 0)
+    best, made, ties = Split(LEAF, cut, 0.0, 0.0), np.int64(0), np.int64(1)
     while made < len(pool.picks):
         if search.is_rough and search.table.is_sparse and made < len(pool.picks) - 1:
             but_last = Pool(pool.columns, pool.picks[:-1])

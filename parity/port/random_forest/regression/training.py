@@ -65,7 +65,7 @@ class RegressionTraining:
         forest = batches.forest(
             cutoff=nothing, class_weights=nothing, ncat=self.table.ncat, value=value + self.centre
         )
-        tested = test and self._test(test, forest.trees, forest.starts, value)
+        tested = self._test(test, forest.trees, forest.starts, value) if test else None
         return Grown(forest, Poll(averages, errors), tested, growth.purity, losses)
 
     def _growth(self, report: bool) -> Growth:
