@@ -198,7 +198,8 @@ class _Replay:
 
     def _run(self, call: TracedCall, steps: list[TracedCall]) -> tuple[Any, str]:
         """The port's result, and the code that gives it. Each step feeds the next."""
-        result, speller, lines = None, Speller(CHANGED if self._is_old else ()), []
+        result, speller = None, Speller(CHANGED if self._is_old else ())
+        lines: list[str] = []
         for step in steps:
             twin = twin_of(step)
             assert twin is not None

@@ -54,7 +54,7 @@ def run_port(twin: Twin, call: TracedCall, arguments: Arguments, stream: RandomS
     if not before.is_null and not np.array_equal(before.array, stream.random_seed):
         stream.random_seed = before.array
     draws = "random_state" in inspect.signature(twin.python).parameters
-    keywords = arguments | ({"random_state": stream} if draws else {})
+    keywords: Arguments = arguments | ({"random_state": stream} if draws else {})
     return twin.python(*keywords.pop(DOTS, ()), **keywords)
 
 

@@ -38,6 +38,7 @@ def corpus(
         x, docnames, docvars = _parts(x, docid_field, "text" if text_field is None else text_field)
     elif docid_field is not None or text_field is not None:
         raise InputError("docid_field and text_field name columns, so x must be a DataFrame.")
+    names: list[str] | None
     if isinstance(x, Corpus):
         docvars = x.docvars if docvars is None else docvars
         names, texts = x.documents, x.texts

@@ -8,6 +8,7 @@ import icu
 import numpy as np
 from scipy import sparse
 
+from parity.port.base.extended import extended_sum
 from parity.port.errors import InputError
 from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import as_number, require_kind, require_one_of
@@ -17,7 +18,6 @@ from parity.port.quanteda.patterns import Patterns, as_sequences, match_each
 from parity.port.quanteda.stemming import stem_types
 from parity.port.quanteda.sums import row_totals
 from parity.port.quanteda.transform import lowered_types
-from parity.port.quanteda.trim import pad_first
 
 
 @checks_flags
@@ -38,19 +38,25 @@ def dfm_select(
     """
     require_kind(x, Dfm)
     require_one_of("selection", selection, ("keep", "remove"))
-    kept = np.ones(len(x.features), bool)
+    columns = np.arange(len(x.features))
     if pattern is not None:
         single = [words[0] for words in as_sequences(pattern, x.concatenator) if len(words) == 1]
         matched = np.zeros(len(x.features), bool)
-        matched[list(chain(*matching_columns(x, single, valuetype, case_insensitive)))] = True
-        kept = matched if selection == "keep" else ~matched
+        found = matching_columns(x, list(filter(None, single)), valuetype, case_insensitive)
+        matched[list(chain(*found))] = True
+        # dfm_select() takes the pattern "" to mean the first column, where dfm() puts a pad.
+        first = [0] if "" in single and "" in x.features else []
+        if selection == "keep":
+            columns = np.append(np.array(first, np.int64), np.flatnonzero(matched))
+        else:
+            matched[first] = True
+            columns = np.flatnonzero(~matched)
     if min_nchar is not None or max_nchar is not None:
-        lengths = np.fromiter(map(len, x.features), np.int64, len(x.features))
-        if min_nchar is not None:
-            kept &= lengths >= int(as_number(min_nchar, "min_nchar", 0, 2**31 - 1))
-        if max_nchar is not None:
-            kept &= lengths <= int(as_number(max_nchar, "max_nchar", 0, 2**31 - 1))
-    return _padded(x, kept) if padding else x.columns_taken(pad_first(x.features, kept))
+        lengths = np.fromiter(map(len, x.features), np.int64, len(x.features))[columns]
+        least = 0 if min_nchar is None else int(as_number(min_nchar, "min_nchar", 0, 2**31 - 1))
+        most = np.inf if max_nchar is None else int(as_number(max_nchar, "max_nchar", 0, 2**31 - 1))
+        columns = columns[(lengths >= least) & (lengths <= most)]
+    return _padded(x, columns) if padding else x.columns_taken(columns)
 
 
 def dfm_keep(x: Dfm, pattern: Patterns | None = None, *args: Any, **options: Any) -> Dfm:
@@ -99,11 +105,12 @@ def _matches_empty(pattern: str, valuetype: str) -> bool:
         raise InputError(f"pattern {pattern!r} is not a regular expression: {error}") from None
 
 
-def _padded(x: Dfm, kept: np.ndarray) -> Dfm:
-    kept = kept & np.fromiter(map(bool, x.features), bool, len(kept))
-    if kept.all():
-        return x
-    pads = row_totals(x.matrix[:, np.flatnonzero(~kept)])
-    rest = x.columns_taken(np.flatnonzero(kept))
+def _padded(x: Dfm, columns: np.ndarray) -> Dfm:
+    rest = x.columns_taken(columns)
+    pads = row_totals(x.matrix) - row_totals(rest.matrix)  # as dfm_select() has it, to the bit
+    if extended_sum(pads) == 0:
+        return rest
+    if rest.features[:1] == [""]:
+        pads, rest = row_totals(rest.matrix[:, :1]) + pads, rest[:, 1:]
     matrix = sparse.hstack([sparse.csc_array(pads[:, None]), rest.matrix], "csc")
     return replace(rest, matrix=matrix, features=["", *rest.features])

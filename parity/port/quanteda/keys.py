@@ -14,7 +14,7 @@ from parity.port.quanteda.dictionaries import Dictionary, require_dictionary
 from parity.port.quanteda.documents import Origins
 from parity.port.quanteda.features import matching_columns
 from parity.port.quanteda.patterns import value_sequences
-from parity.port.quanteda.sums import merged_columns, row_totals
+from parity.port.quanteda.sums import merged_columns, row_totals, whole
 from parity.port.quanteda.unicode import change_each, upper
 
 
@@ -47,11 +47,12 @@ def dfm_lookup(
     others = np.flatnonzero(np.bincount(sources, minlength=len(x.features)) == 0)
     if not exclusive:
         return _among_features(x, keys, sources, targets, others) if len(sources) else x
-    if nomatch is not None and not len(sources):
-        keys = []  # dfm_lookup() leaves the keys out when nothing matches and nomatch is given
     matrix = merged_columns(x.matrix, sources, targets, len(keys))
     if nomatch is not None:
-        rest = sparse.csc_array(row_totals(x.matrix[:, others])[:, None])
+        totals = row_totals(x.matrix[:, others])
+        if not len(sources):  # dfm_lookup() then leaves out the keys, and counts as ntoken() does
+            matrix, keys, totals = matrix[:, :0], [], whole(totals).astype(float)
+        rest = sparse.csc_array(totals[:, None])
         matrix = sparse.hstack([matrix, rest], "csc")
         keys = [*keys, as_r_string(nomatch, "nomatch")]
     return replace(x, matrix=matrix, features=keys)
@@ -60,7 +61,7 @@ def dfm_lookup(
 def _matches(
     x: Dfm, entries: list[list[str]], valuetype: str, case_insensitive: bool
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each pair of a feature and a key that it counts under, once, in order of the features."""
+    """Each pair of a feature and a key that it counts under, once, in order of the patterns."""
     owned = [
         (key, words[0])
         for key, values in enumerate(entries)
@@ -68,8 +69,8 @@ def _matches(
         if len(words) == 1
     ]
     found = matching_columns(x, [pattern for _, pattern in owned], valuetype, case_insensitive)
-    pairs = {(at, key) for (key, _), places in zip(owned, found, strict=True) for at in places}
-    sources, targets = np.array(sorted(pairs), np.int64).reshape(-1, 2).T
+    pairs = [(at, key) for (key, _), places in zip(owned, found, strict=True) for at in places]
+    sources, targets = np.array(list(dict.fromkeys(pairs)), np.int64).reshape(-1, 2).T
     return sources, targets
 
 

@@ -3,6 +3,8 @@
 import numpy as np
 from scipy import sparse
 
+from parity.port.quanteda.coded import offsets_of
+
 
 def column_totals(matrix: sparse.csc_array) -> np.ndarray:
     return matrix.T @ np.ones(matrix.shape[0])
@@ -42,7 +44,7 @@ def with_cells(matrix: sparse.csc_array, cells: np.ndarray) -> sparse.csc_array:
 def merged_columns(
     matrix: sparse.csc_array, sources: np.ndarray, targets: np.ndarray, count: int
 ) -> sparse.csc_array:
-    """`count` new columns. Column ``sources[i]`` is added to column ``targets[i]``."""
+    """`count` new columns. Column ``sources[i]`` is added to column ``targets[i]``, in turn."""
     return _sorted(matrix @ _ones(sources, targets, (matrix.shape[1], count)))
 
 
@@ -53,8 +55,10 @@ def merged_rows(matrix: sparse.csc_array, targets: np.ndarray, count: int) -> sp
 
 
 def _ones(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csc_array:
-    places = (rows.astype(np.int32), columns.astype(np.int32))
-    return sparse.csc_array((np.ones(len(rows)), places), shape)
+    """Each column has its rows in the order given, which is the order in which they are added."""
+    starts = offsets_of(np.bincount(columns, minlength=shape[1])).astype(np.int32)
+    in_turn = rows[np.argsort(columns, kind="stable")].astype(np.int32)
+    return sparse.csc_array((np.ones(len(rows)), in_turn, starts), shape)
 
 
 def _sorted(matrix: sparse.csc_array) -> sparse.csc_array:

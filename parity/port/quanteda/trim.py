@@ -46,11 +46,11 @@ def dfm_trim(
     kept = _within(totals, "termfreq", min_termfreq, max_termfreq, termfreq_type, grand_total)
     spread = documents_with(x.matrix, 0)
     kept &= _within(spread, "docfreq", min_docfreq, max_docfreq, docfreq_type, len(x.documents))
-    return x.columns_taken(pad_first(x.features, kept))
+    return x.columns_taken(_pad_first(x.features, kept))
 
 
-def pad_first(features: list[str], kept: np.ndarray) -> np.ndarray:
-    """dfm_trim() and dfm_select() keep a pad by keeping the first column, where dfm() puts it."""
+def _pad_first(features: list[str], kept: np.ndarray) -> np.ndarray:
+    """dfm_trim() keeps a pad by keeping the first column, where dfm() puts it."""
     is_pad = np.fromiter(map(operator.not_, features), bool, len(features))
     columns = np.flatnonzero(kept & ~is_pad)
     if not np.any(kept & is_pad):

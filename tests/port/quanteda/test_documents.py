@@ -1,15 +1,18 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
 
+from parity.harness.bridge.to_r import Call
 from parity.harness.compare import compare
 from parity.harness.porting.same_form import same_form
 from parity.port import quanteda as q
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.lsa import cosine, mean_similarity
+from parity.testing.twins import assert_twins_agree
 
 TABLE = pd.DataFrame(
     {
@@ -35,7 +38,15 @@ def test_printouts_count_the_docvars(r, code, made):
 
 
 def test_a_long_corpus_prints_as_in_r(r):
-    texts = ["x" * 60, "x" * 61, " a\u200d\x01b\u00a0\n c", 'b "\\', "日本" * 31, " " * 70 + "a", "c"]
+    texts = [
+        "x" * 60,
+        "x" * 61,
+        " a\u200d\x01b\u00a0\n c",
+        'b "\\',
+        "日本" * 31,
+        " " * 70 + "a",
+        "c",
+    ]
     printed = in_r(r, "capture.output(print(corpus(texts)))", texts=texts).data
     assert repr(q.corpus(texts)).split("\n") == printed
 
@@ -99,15 +110,22 @@ def test_an_analysis_of_real_messages(r, shared):
         x <- dfm_wordstem(dfm_remove(dfm(tokens(drawn)), stopwords("en"), min_nchar = 2))
         x <- dfm_tfidf(dfm_subset(x, min_ntoken = 4), "prop")
         x <- dfm_sort(dfm_group(x, label, force = TRUE), margin = "both")
-        list(x, rowSums(x), colMeans(x), topfeatures(x, 50))""",
+        list(x, rowSums(x), colMeans(x), topfeatures(x, 50), dfm_wordstem(x, "french"),
+             dfm_remove(x, "c*", padding = TRUE),
+             dfm_lookup(x, dictionary(list(k = c("t*", "*e"), j = "a*")), nomatch = "rest"),
+             dfm_lookup(x, dictionary(list(k = c("t*", "*e"), j = "a*")), exclusive = FALSE))""",
         table=table,
     )
     drawn = q.corpus_sample(q.corpus(table), 9, replace=True, by="label", random_state=4)
     x = q.dfm_wordstem(q.dfm_remove(q.dfm(q.tokens(drawn)), q.stopwords("en"), min_nchar=2))
     x = q.dfm_tfidf(q.dfm_subset(x, min_ntoken=4), "prop")
     x = q.dfm_sort(q.dfm_group(x, "label", force=True), margin="both")
-    ours = [x, q.row_sums(x), q.col_means(x), q.topfeatures(x, 50)]
-    assert compare(expected, ours).verdict == "identical"
+    ours = [x, q.row_sums(x), q.col_means(x), q.topfeatures(x, 50), q.dfm_wordstem(x, "french")]
+    keys = q.dictionary({"k": ["t*", "*e"], "j": "a*"})
+    ours += [q.dfm_remove(x, "c*", padding=True), q.dfm_lookup(x, keys, nomatch="rest")]
+    ours.append(q.dfm_lookup(x, keys, exclusive=False))
+    outcome = compare(expected, ours)
+    assert outcome.verdict == "identical", str(outcome)
 
 
 def test_cosines_agree_across_forms():
@@ -144,3 +162,19 @@ def test_cosines_agree_across_forms():
 def test_refusals(error, named, call):
     with pytest.raises(error, match=named):
         call()
+
+
+@pytest.mark.parametrize("features", [["", "a", "z", "b"], ["a", "", "b", "z"], ["", "a", "", "b"]])
+def test_pads_and_leftovers_follow_the_oddities_of_r(r, features):
+    counts = Call(
+        "quanteda::dfm",
+        Call("quanteda::tokens", ["a b ! a", "b , ."], remove_punct=True, padding=True),
+    )
+    x = Call("quanteda::dfm_weight", Call("quanteda::dfm_match", counts, features), "logcount")
+    for pattern in (["z"], ["a"], [""], ["", "a"], ["*"], ["", "*"]):
+        for selection, padding in product(("keep", "remove"), (False, True)):
+            call = Call("quanteda::dfm_select", x, pattern, selection, padding=padding)
+            assert assert_twins_agree(r, call)
+    keys = Call("quanteda::dictionary", {"key": "absent"})
+    assert assert_twins_agree(r, Call("quanteda::dfm_lookup", x, keys, nomatch="other"))
+    assert assert_twins_agree(r, Call("quanteda::dfm_remove", x, "x?", valuetype="regex"))
