@@ -22,6 +22,7 @@ from parity.port.glmnet.descent import (
     add_up,
     admit,
     descend,
+    intercept_change,
     raise_gradients,
 )
 from parity.port.glmnet.family import Family
@@ -71,12 +72,16 @@ def _solve(
         change = descend(x, search, problem, goal, coefficients)
         if change < 0:
             break
+        if not goal.intercept and math.isnan(dot(problem.residual, problem.ones)):
+            search.counts[PASSES] = goal.max_passes + 1  # glmnet never gets over an infinite step
+            break
         active = search.active[: search.counts[ACTIVE]]
         linear_predictor(x, active, coefficients[-1], coefficients, fitted)
         _approximate(problem, codes, weights, fitted)
         if problem.sums[WEIGHT] <= LEAST_WEIGHT:
             return SATURATED, _loss(codes, weights, fitted)
-        if change < goal.tolerance:
+        # The intercept's change is judged by the new weights, and the slopes' by the old.
+        if max(intercept_change(problem, coefficients), change) < goal.tolerance:
             raise_gradients(x, search, problem.residual, problem.sums[TOTAL], goal.floor, True)
             if not admit(search, goal.lasso):
                 return SOLVED, _loss(codes, weights, fitted)

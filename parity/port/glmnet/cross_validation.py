@@ -117,7 +117,7 @@ def cv_glmnet(
     with Parallel(n_jobs, require="sharedmem") as run:
         whole = delayed(fitted)(data, options, column_names(matrix))
         fit, *paths = run([whole, *map(delayed(without), range(len(held_out)))])
-        if len(fit.lambda_) < 2:
+        if len(fit.lambda_) < 2 and family == "multinomial":
             raise InputError("There must be at least two lambdas to choose from.")
         scored = run(
             delayed(_scored)(path.at(fit.lambda_), data.take(rows), measure, keep)

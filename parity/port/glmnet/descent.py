@@ -120,9 +120,9 @@ def descend(
 ) -> float:
     """Solve for one class's `coefficients`, whose last is the intercept.
 
-    Gives the largest weighted square of a change, or -1 if the passes ran out.
+    Gives the largest weighted square of a change in a slope, or -1 if the passes ran out.
     """
-    intercept = coefficients[-1]
+    problem.before[-1] = coefficients[-1]
     _survey(x, search, problem, goal, coefficients)
     among_strong = True
     while True:
@@ -138,13 +138,19 @@ def descend(
         if not settled and search.counts[PASSES] > goal.max_passes:
             return -1.0
         among_strong = settled
-    step = coefficients[-1] - intercept
-    change = problem.sums[WEIGHT] * (step * step)
+    change = 0.0
     for j in search.active[: search.counts[ACTIVE]]:
         step = coefficients[j] - problem.before[j]
         if step != 0:
             change = max(change, problem.curvature[j] * (step * step))
     return change
+
+
+@fused_kernel
+def intercept_change(problem: Quadratic, coefficients: np.ndarray) -> float:
+    """The weighted square of the change that `descend` made in the intercept."""
+    step = coefficients[-1] - problem.before[-1]
+    return problem.sums[WEIGHT] * (step * step)
 
 
 @fused_kernel

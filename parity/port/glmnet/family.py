@@ -26,7 +26,7 @@ class Family(ABC):
             sums=np.zeros(4),
             moment=np.zeros(columns),
             curvature=np.zeros(columns),
-            before=np.zeros(columns),
+            before=np.zeros(columns + 1),
             wake=np.zeros(columns),
         )
 

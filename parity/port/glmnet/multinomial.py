@@ -21,6 +21,7 @@ from parity.port.glmnet.descent import (
     add_up,
     admit,
     descend,
+    intercept_change,
     raise_gradients,
 )
 from parity.port.glmnet.family import Family
@@ -85,7 +86,8 @@ def _solve(
                 change = descend(x, search, problem, goal, classes.coefficients[k])
                 if change < 0:
                     return EXHAUSTED, 0.0
-                largest, saturated = max(largest, change), False
+                moved = intercept_change(problem, classes.coefficients[k])
+                largest, saturated = max(largest, moved, change), False
                 _refit(x, search, classes, k)
         _recentre(x, search, classes, goal.alpha)
         if not largest >= goal.tolerance:
@@ -172,7 +174,7 @@ def _least_penalised(values: np.ndarray, alpha: float) -> float:
     if alpha == 1:
         return 0.5 * (values[count // 2] + values[(count - 1) // 2])
     for below in range(1, count):
-        flat = alpha * (count - 2 * below) / ((1 - alpha) * count) + mean  # the slope is 0 here
+        flat = alpha / ((1 - alpha) * count) * (count - 2 * below) + mean  # the slope is 0 here
         if flat < values[below]:
             return max(flat, values[below - 1])
     return values[-1]

@@ -17,6 +17,7 @@ from parity.testing.calls import calls
 from parity.testing.strategies import labels, matrices
 
 _generators = st.integers(0, 2**32).map(np.random.default_rng)
+_CLASS_COUNTS = ((2, 2), (2, 2), (2, 2), (3, 4), (2, 6), (9, 9))  # the least and the most
 _TYPES = ("link", "response", "class", "coefficients", "nonzero", "coef", "resp")
 _LAMBDAS = st.sampled_from([0.0, 1e-4, 0.003, 0.01, 0.05, 0.0123456789, 0.2, 3.0, 100.0])
 
@@ -25,7 +26,7 @@ _LAMBDAS = st.sampled_from([0.0, 1e-4, 0.003, 0.01, 0.05, 0.0123456789, 0.2, 3.0
 def labelled_matrices(draw: st.DrawFn, least: int = 2) -> tuple[np.ndarray, pd.Categorical]:
     """Predictors, with equal columns as in text, and classes of at least `least` rows."""
     generator = draw(_generators)
-    names = draw(labels(7, max_classes=draw(st.sampled_from([2, 2, 2, 3, 7])))).categories
+    names = draw(labels(9, *draw(st.sampled_from(_CLASS_COUNTS)))).categories
     extra = generator.choice(names, draw(st.integers(20, 90) | st.integers(0, 20)))
     y = factor([*names.repeat(least), *extra]).sort_values()
     x = draw(matrices(len(y), draw(st.integers(2, 12) | st.integers(30, 70))))

@@ -64,6 +64,22 @@ def test_a_saturated_fit_ends_as_rs_does(r, form, classes, options):
     assert fit_agrees(r, form(x), y, family, thresh=1e-12, maxit=2000, **options)
 
 
+def test_the_intercept_settles_by_the_new_weights(r):
+    x = np.random.default_rng(2).normal(size=(5, 30)).round(1)
+    assert fit_agrees(r, x, [0, 0, 0, 1, 1], "binomial", alpha=0.5, thresh=1e-4, nlambda=30)
+
+
+def test_many_classes_are_recentred_with_rs_rounding(r):
+    assert fit_agrees(r, *problem(9, rows=40, columns=15), alpha=0.15, nlambda=30, thresh=1e-4)
+
+
+def test_only_a_binomial_search_takes_a_single_lambda(r):
+    for classes in (2, 3):
+        x, y, family = problem(classes, rows=30)
+        search = Call("glmnet::cv.glmnet", x, y, family=family, nlambda=1, nfolds=3)
+        assert assert_twins_agree(r, search) == (classes == 2)
+
+
 def test_a_constant_column_is_used_only_if_it_is_sparse(r):
     x, y, family = problem(2)
     x[:, 1] = 2
