@@ -94,6 +94,9 @@ def predict(
     label: Annotated[
         str | None, typer.Option(help="A column of true labels, to count the right predictions.")
     ] = None,
+    seed: Annotated[
+        int | None, typer.Option(help="Draw among a forest's tied votes, as R does after set.seed.")
+    ] = None,
     text: Text = None,
     encoding: Encoding = None,
     format: Annotated[
@@ -120,6 +123,7 @@ def predict(
                 encoding=encoding,
                 format=format,
                 separator="\t" if output and output.suffix.lower() == ".tsv" else ",",
+                random_state=seed,
                 say=lambda description: options.say(f"{_name(data)}: {description}"),
                 show=options.show,
             )

@@ -10,6 +10,7 @@ from parity.models.parts import Matrix, Outcome, Part, require, require_array, r
 
 if TYPE_CHECKING:
     from parity.port import random_forest
+    from parity.port.base import RandomStream
 
 _NO_CLASS = -1
 
@@ -54,17 +55,28 @@ class Forest(Part):
         require_finite(self.value, "values", None)
         require(self._trees.variable.max() < width, "variables")
 
-    def predict(self, x: Matrix) -> Outcome:
-        """R draws among classes that tie. Here the first wins, whatever else is predicted."""
+    def predict(self, x: Matrix, stream: "RandomStream | None" = None) -> Outcome:
+        """R draws among classes that tie. Without a `stream` to draw from, the first wins."""
         if not len(self.cutoff):
             return Outcome(np.zeros(x.shape[0], np.int64), self._trees.means(x)[:, None])
         votes = self.votes(x)
         choice = (votes / (len(self.starts) - 1) / self.cutoff).argmax(axis=1)
+        if stream is not None:
+            choice = self._drawn(votes, choice, stream)
         return Outcome(choice, votes / votes.sum(axis=1, keepdims=True))
 
     def votes(self, x: Matrix) -> np.ndarray:
         """A leaf with no class casts none. R would give its vote to the row before."""
         return self._trees.ballot(x).votes[:, : len(self.cutoff)]
+
+    def _drawn(self, votes: np.ndarray, firsts: np.ndarray, stream: "RandomStream") -> np.ndarray:
+        from parity.port.random_forest.voting import TIED, decide, new_ballot
+
+        ballot = new_ballot(len(votes), self.cutoff)
+        ballot.votes[:], ballot.voters[:] = votes, len(self.starts) - 1
+        ballot.choice[:], ballot.draws[:] = firsts, TIED  # so every row is decided afresh
+        decide(ballot, stream.hidden_state())
+        return ballot.choice.astype(np.int64)
 
     @cached_property
     def _trees(self) -> "random_forest.Forest":

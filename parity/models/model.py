@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from importlib import metadata
 from typing import Annotated, Any
 
@@ -20,6 +21,7 @@ from parity.models.linear import Linear, NaiveBayes
 from parity.models.parts import Matrix, Names, Outcome, Part, require, require_distinct
 from parity.models.text import Text
 from parity.models.tree import Tree
+from parity.port.base.random import RandomState, RandomStream, get_stream
 
 MOST_CLASSES = 10_000
 WORDS_EXPLAINED = 5
@@ -63,17 +65,22 @@ class Model(Part):
         require(last, "columns")
         self.predictor.check(last.width if last else 0, len(self.classes))
 
-    def predict(self, data: Any) -> pd.DataFrame:
+    def predict(self, data: Any, *, random_state: RandomState = None) -> pd.DataFrame:
         """A row for each text: its `label`, and a probability ``p_<class>`` for each class.
 
         A model imported without text steps takes a DataFrame of its columns. A regression gives
         one `value`. A row with a missing number gets missing results, unless a tree can place it.
+        A forest's tied votes go to the first class. Given `random_state`, they are drawn as by
+        R's ``set.seed`` and one ``predict`` of all the rows.
         """
+        ties = self.tie_breaker(random_state)
         if self.text:
-            outcomes = [self.of_texts(texts) for texts in self._batches(data)]
+            outcomes = [self.of_texts(texts, ties) for texts in self._batches(data)]
         else:
             values, size = self.values_of(data), self.rows_at_once
-            outcomes = [self.of_values(values[i : i + size]) for i in range(0, len(values), size)]
+            outcomes = [
+                self.of_values(values[i : i + size], ties) for i in range(0, len(values), size)
+            ]
         choice, cells = map(np.concatenate, zip(self._unknown(0), *outcomes, strict=True))
         index = data.index if isinstance(data, pd.Series | pd.DataFrame) else None
         table = pd.DataFrame(cells, index, self.headings[bool(self.classes) :])
@@ -94,6 +101,16 @@ class Model(Part):
             raise InputError("Only naive Bayes explains itself; train with --model nb.")
 
     @property
+    def votes(self) -> bool:
+        """Whether trees vote for classes, and so may tie."""
+        return isinstance(self.predictor, Forest) and bool(self.classes)
+
+    def tie_breaker(self, random_state: RandomState) -> RandomStream | None:
+        if random_state is not None and not self.votes:
+            raise InputError("Only a forest of classes draws as it predicts; leave out --seed.")
+        return None if random_state is None else get_stream(random_state)
+
+    @property
     def headings(self) -> list[str]:
         return ["label", *(f"p_{name}" for name in self.classes)] if self.classes else ["value"]
 
@@ -107,21 +124,24 @@ class Model(Part):
             widths += [self.columns.width, len(self.columns.names)]
         return max(1, min(_ROWS_AT_ONCE, _CELLS_AT_ONCE // max(widths)))
 
-    def of_texts(self, texts: list[str]) -> Outcome:
+    def of_texts(self, texts: list[str], ties: RandomStream | None = None) -> Outcome:
         assert self.text
         with np.errstate(all="ignore"):
-            return self.of_values(self.text.apply(texts))
+            return self.of_values(self.text.apply(texts), ties)
 
-    def of_values(self, values: Matrix) -> Outcome:
+    def of_values(self, values: Matrix, ties: RandomStream | None = None) -> Outcome:
         """The outcome for what the text steps, or `Columns.parse`, gave."""
+        predict = self.predictor.predict
+        if isinstance(self.predictor, Forest):
+            predict = partial(self.predictor.predict, stream=ties)
         with np.errstate(all="ignore"):
             x = self.columns.apply(values) if self.columns else values
             usable = np.isfinite(x.sum(axis=1) if sparse.issparse(x) else x).reshape(x.shape[0], -1)
             if usable.all() or isinstance(self.predictor, Tree):
-                return self.predictor.predict(x)
+                return predict(x)
             outcome, rows = self._unknown(x.shape[0]), np.flatnonzero(usable.all(axis=1))
             if len(rows):
-                outcome.choice[rows], outcome.cells[rows] = self.predictor.predict(x[rows])
+                outcome.choice[rows], outcome.cells[rows] = predict(x[rows])
             return outcome
 
     def _unknown(self, rows: int) -> Outcome:

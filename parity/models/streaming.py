@@ -15,6 +15,7 @@ from parity.errors import InputError
 from parity.models.model import Model
 from parity.models.output import lines, number_cells, text_cell
 from parity.models.parts import Outcome
+from parity.port.base.random import RandomState, RandomStream
 
 
 @dataclass
@@ -52,6 +53,7 @@ def predict_file(
     encoding: str | None = None,
     format: str | None = None,
     separator: str = ",",
+    random_state: RandomState = None,
     say: Callable[[str], None] = lambda _: None,
     show: Callable[[str], None] = lambda _: None,
 ) -> Tally:
@@ -61,6 +63,7 @@ def predict_file(
     `show` how far it has come.
     """
     _require_options(model, text, label, explain)
+    ties = model.tie_breaker(random_state)
     with open_stream(
         source,
         names=None if model.text or not model.columns else model.columns.names,
@@ -74,7 +77,7 @@ def predict_file(
         headings = [*job.kept_names(), *model.headings, *["words"] * explain]
         out.write(lines([[text_cell(heading)] for heading in headings], separator))
         for rows in stream.batches(model.rows_at_once):
-            out.write(lines(job.cells(rows, separator, explain), separator))
+            out.write(lines(job.cells(rows, separator, explain, ties), separator))
             out.flush()
             show(counted(job.tally.rows, "row"))
         job.tally.empty_rows = stream.empty_rows
@@ -119,11 +122,15 @@ class _Job:
         taken = {*self._model.headings, "words"}
         return [f"input_{name}" if name in taken else name for name in names]
 
-    def cells(self, rows: list[Row], separator: str, explain: bool) -> list[Sequence[str]]:
+    def cells(
+        self, rows: list[Row], separator: str, explain: bool, ties: RandomStream | None
+    ) -> list[Sequence[str]]:
         """The columns of the output for these rows."""
         model = self._model
         texts = column_of(rows, self._inputs[0]) if model.text else []
-        outcome = model.of_texts(texts) if model.text else model.of_values(self._values(rows))
+        outcome = (
+            model.of_texts(texts, ties) if model.text else model.of_values(self._values(rows), ties)
+        )
         self._count(rows, outcome)
         self.tally.empty_texts += texts.count("")
         columns: list[Sequence[str]] = [[*map(text_cell, column_of(rows, j))] for j in self._kept]

@@ -104,6 +104,10 @@ def test_an_imported_fit_predicts_as_it_does_in_r(r, tmp_path, reloaded, predict
         ("randomForest(two ~ x + s, d, ntree = 3)", "character column 's'"),
         ("randomForest(two ~ x, d, ntree = 3, keep.forest = FALSE)", "keep.forest"),
         ("rpart(three ~ x, d[d$three != 'high', ])", "droplevels"),
+        (
+            "train(z ~ x, d, 'glm', trControl = trainControl('none', predictionBounds = c(0, NA)))",
+            "predictionBounds",
+        ),
         ("d$day <- Sys.Date() + d$k; rpart(two ~ day, d)", "Column 'day'"),
     ],
 )
@@ -118,6 +122,30 @@ def test_a_fit_that_predicts_in_its_own_way_is_caught_by_the_trial(r, tmp_path):
     saved_fit(r, tmp_path, f"fit <- tr(two ~ x, d, 'rpart', tuneGrid = cp); {own}; fit")
     with pytest.raises(UnsupportedError, match="predicts differently in R"):
         import_fit(tmp_path / "fit.rds", r=r)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "randomForest(three ~ x + z, d, ntree = 4)",
+        "randomForest(d[1:3], d$two, ntree = 4, cutoff = c(0.25, 0.75))",
+        "tr(three ~ x + f, d, 'rf', ntree = 2, tuneGrid = mtry)",
+    ],
+)
+def test_with_a_seed_tied_votes_are_drawn_as_in_r(r, run_parity, tmp_path, monkeypatch, code):
+    then = (
+        "saveRDS(fit, file.path(folder, 'fit.rds')); set.seed(8); as.character(predict(fit, new))"
+    )
+    theirs = saved_fit(r, tmp_path, code, SAVE_NEW + then).data
+    imported = import_fit(tmp_path / "fit.rds", r=r)
+    assert "--seed" in imported.agreement
+    monkeypatch.setattr("parity.models.model._ROWS_AT_ONCE", 50)
+    table = pd.read_csv(tmp_path / "new.csv")
+    assert list(imported.model.predict(table, random_state=8)["label"]) == theirs
+    assert list(imported.model.predict(table)["label"]) != theirs
+    models.save(imported.model, tmp_path / "m")
+    run_parity(tmp_path, "predict", "m", "new.csv", "--seed", 8, "-o", "out.csv")
+    assert list(pd.read_csv(tmp_path / "out.csv")["label"]) == theirs
 
 
 def test_a_leaf_with_no_class_gives_no_vote_to_another_row(r, tmp_path):

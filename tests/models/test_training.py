@@ -7,6 +7,7 @@ from parity import models
 from parity.data import read_messages
 from parity.errors import InputError
 from parity.harness.bridge.from_r import shaped
+from parity.harness.compare.rules import RULES
 from parity.models.learners import COMPLEXITIES
 from parity.port.quanteda import tokenizer
 
@@ -120,6 +121,36 @@ def test_saved_trees_are_those_that_r_grows_on_the_same_numbers(
     new = model.text.apply(messages.texts)
     theirs = in_r(r, messages, code, x=seen[0], new=new, cp=list(map(float, COMPLEXITIES)))
     assert np.array_equal(shaped(theirs), model.predict(messages.texts).iloc[:, 1:])
+
+
+def test_saved_naive_bayes_is_the_formula_on_r_s_counts(r, trained, reloaded, messages):
+    """The pinned R lacks quanteda.textmodels."""
+    code = """
+        x <- as.matrix(counts)
+        totals <- rowsum(x[rows, ], y) + 1
+        scores <- t(log(totals / rowSums(totals)) %*% t(x) + log(c(table(y)) / length(y)))
+        odds <- exp(scores - apply(scores, 1, max))
+        odds / rowSums(odds)
+    """
+    ours = reloaded(trained("nb").model).predict(messages.texts).iloc[:, 1:]
+    theirs = shaped(in_r(r, messages, code))
+    np.testing.assert_allclose(ours, theirs, rtol=0, atol=RULES["rounding"].absolute)
+
+
+def test_the_saved_elastic_net_is_r_s(r, trained, reloaded, messages):
+    code = """
+        x <- as(weights, "dgCMatrix")
+        fit <- glmnet::cv.glmnet(x[rows, ], y, family = "binomial", alpha = 0.1, nlambda = 30,
+                                 lambda.min.ratio = 0.003, foldid = caret::createFolds(y, 3, FALSE))
+        predict(fit, x, s = "lambda.min", type = "response")
+    """
+    ours = reloaded(trained("glmnet").model).predict(messages.texts)["p_spam"]
+    assert np.array_equal(in_r(r, messages, code).array, ours)
+
+
+def test_only_a_forest_takes_a_seed_to_predict(trained):
+    with pytest.raises(InputError, match="leave out --seed"):
+        trained("nb").model.predict("a text", random_state=1)
 
 
 def test_the_same_seed_gives_the_same_file(messages, tmp_path):

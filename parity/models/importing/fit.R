@@ -23,6 +23,11 @@ read_fit <- function(path) {
     refuse("train's method '", fit$method, "' is not imported; only ",
            paste(names(caret_packages), collapse = ", "), " are.")
   }
+  bounds <- if (kind == "train" && fit$modelType == "Regression") fit$control$predictionBounds
+  if (if (is.logical(bounds)) any(bounds, na.rm = TRUE) else !all(is.na(bounds))) {
+    refuse("trainControl's predictionBounds is not imported; set fit$control$predictionBounds ",
+           "to FALSE, and apply the bounds to the predictions yourself.")
+  }
   lapply(c(maker(fit), if (kind == "train") caret_packages[[fit$method]]), loadNamespace)
   fit
 }

@@ -34,6 +34,11 @@ def try_against_r(reader: Reader, model: Model, subject: object) -> str:
             "It uses something that parity does not import."
         )
     tried = f"On {len(table)} made-up rows, the predictions are"
+    if np.array_equal(cells, ours) and model.votes:
+        return (
+            f"{tried} identical to R's, except that tied votes go to the first class. "
+            "`parity predict --seed` draws among them as R does."
+        )
     if np.array_equal(cells, ours):
         return f"{tried} identical to R's."
     return (
