@@ -141,6 +141,7 @@ class QuantedaTfidf(
     """Counts to quanteda's TF-IDF, as a sparse matrix. The parameters are those of `dfm_tfidf`.
 
     On the rows that it was fitted to, the result is `dfm_tfidf`'s. New rows get the same `idf_`.
+    A column that was empty in fitting counts for nothing, where R's weight would be infinite.
 
     Attributes
     ----------
@@ -187,7 +188,8 @@ class QuantedaTfidf(
 
     def _learn(self, weighted: quanteda.Dfm) -> None:
         options = (self.scheme_df, self.base, self.smoothing, self.k, self.threshold)
-        self.idf_ = quanteda.docfreq(weighted, *options).to_numpy(float)
+        self.idf_ = quanteda.docfreq(weighted, *options).to_numpy(float, copy=True)
+        self.idf_[np.isinf(self.idf_) & (abs(weighted.matrix).sum(axis=0) == 0)] = 0
 
     def _scaled(self, weighted: quanteda.Dfm) -> sparse.csc_array:
         matrix = weighted.matrix.copy()

@@ -164,3 +164,11 @@ def test_what_cannot_be_done_is_refused():
         QuantedaVectorizer().fit("one text")
     with pytest.raises(UnsupportedError, match="groups"):
         next(CaretFolds().split(TEXTS, LABELS, groups=LABELS))
+
+
+def test_a_word_that_no_training_row_has_counts_for_nothing(r):
+    """As when the texts are counted once, before they are cut into folds."""
+    seen, new = np.array([[1.0, 0, 0], [1, 2, 0], [0, 1, 0]]), np.ones((1, 3))
+    idf = r.eval("quanteda::docfreq(quanteda::as.dfm(x), 'inverse')", x=seen).array
+    assert np.isinf(idf[2])
+    assert QuantedaTfidf().fit(seen).transform(new).toarray().tolist() == [[*idf[:2], 0]]
