@@ -117,3 +117,30 @@ def test_a_crosstab_is_rs_table(r):
 def test_refusals(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+@pytest.mark.parametrize("options", [{}, {"dnn": ["said", "was"]}])
+def test_the_sides_of_a_confusion_matrix_have_r_s_titles(r, options):
+    """No comparison looks at the titles of a table's sides."""
+    call = "do.call(caret::confusionMatrix, c(list(y, y), lapply(more, unlist)))"
+    code = f"names(dimnames({call}$table))"
+    table = caret.confusion_matrix(Y, Y, **options).table
+    assert [table.index.name, table.columns.name] == r.eval(code, y=Y, more=options).data
+
+
+def test_a_fit_with_another_first_level_is_not_the_same(r):
+    table = pd.DataFrame({"f": factor(list("abc") * 20), "V1": X[:, 0]})
+    code = """
+        set.seed(1)
+        caret::train(y ~ ., cbind(x, y), "rpart", trControl = caret::trainControl("cv", 2))
+    """
+    theirs, control = r.eval(code, x=table, y=Y), caret.train_control("cv", 2)
+
+    def verdict(x, formula=True):
+        ours = caret.train(x, Y, "rpart", tr_control=control, formula=formula, random_state=1)
+        return compare(theirs, ours).verdict
+
+    by_hand = pd.get_dummies(table, prefix_sep="", drop_first=True, dtype=float)[["fb", "fc", "V1"]]
+    assert verdict(table) == verdict(by_hand, formula=False) == Verdict.IDENTICAL
+    renamed = table.assign(f=table["f"].cat.rename_categories({"a": "other"}))
+    assert verdict(renamed) == Verdict.DIFFERENT

@@ -10,8 +10,8 @@ from parity.errors import UnsupportedError
 from parity.harness.bridge import from_r
 from parity.harness.bridge.robject import RObject, named_list, strings
 from parity.harness.compare import views
-from parity.harness.compare.view import View, Within, has_class
-from parity.harness.compare.views.design import design_of
+from parity.harness.compare.view import IfKept, View, Within, has_class
+from parity.harness.compare.views.design import design_of, levels_of
 from parity.port import caret
 from parity.port.caret import PreProcess, TrainControl, TrainFit
 from parity.port.caret.methods import METHODS
@@ -158,7 +158,7 @@ def _parts(fit: RObject) -> dict[str, Any]:
 
 
 def _train_fields(
-    parts: dict[str, Any], control: Any, pre_process: Any, model: Any
+    parts: dict[str, Any], control: Any, pre_process: Any, model: Any, xlevels: Any
 ) -> dict[str, Any]:
     parameters = list(parts["best_tune"])
     pred = _in_order(parts["pred"], parameters)
@@ -173,13 +173,25 @@ def _train_fields(
         "bestTune": parts["best_tune"],
         "levels": list(parts["levels"]),
         "predictors": len(parts["columns"]),
+        "xlevels": xlevels,
         "preProcess": pre_process,
         "finalModel": model,
     }
 
 
+def _xlevels(design: Design | None) -> dict[str, list[str]] | None:
+    """A factor's first level names no column, so nothing else would show that it differs."""
+    levels = {name: list(design.levels[name]) for name in sorted(design.levels)} if design else {}
+    return {name: them for name, them in levels.items() if them != ["FALSE", "TRUE"]} or None
+
+
 def _r_train_fields(fit: RObject) -> dict[str, Any]:
-    fields = _train_fields(_parts(fit), fit["control"], fit["preProcess"], fit["finalModel"])
+    try:
+        xlevels = _xlevels(design_of_fit(fit))
+    except UnsupportedError:  # then Python's columns can only have been made by hand
+        xlevels = levels_of(fit["xlevels"]) or None
+    kept = xlevels and IfKept(xlevels, "the levels of the formula's factors")
+    fields = _train_fields(_parts(fit), fit["control"], fit["preProcess"], fit["finalModel"], kept)
     if (rule := PROBABILITY_RULES.get(fields["method"])) and (pred := fields["pred"]):
         pred |= {level: Within(rule, pred[level]) for level in fields["levels"] if level in pred}
     return fields
@@ -234,6 +246,8 @@ VIEWS = (
         TrainFit,
         _train,
         _r_train_fields,
-        lambda fit: _train_fields(vars(fit), fit.control, fit.pre_process, fit.final_model),
+        lambda fit: _train_fields(
+            vars(fit), fit.control, fit.pre_process, fit.final_model, _xlevels(fit.design)
+        ),
     ),
 )
