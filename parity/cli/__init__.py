@@ -109,8 +109,10 @@ def check(
     command = reporting(out, param, r, r_package, timeout, resume=resume, redact=redact)
     with command as (options, finish):
         from parity.harness import check as harness
+        from parity.harness.recording.store import suspecting
 
-        finish(harness.check(script, port, options))
+        with suspecting(script):
+            finish(harness.check(script, port, options))
 
 
 @app.command()
@@ -130,8 +132,10 @@ def audit(
     """Replay each of an R script's calls in Python. Needs no port."""
     with reporting(out, param, r, r_package, timeout, redact=redact) as (options, finish):
         from parity.harness import audit as harness
+        from parity.harness.recording.store import suspecting
 
-        finish(harness.audit(script, options, until))
+        with suspecting(script):
+            finish(harness.audit(script, options, until))
 
 
 @app.command()
@@ -149,7 +153,7 @@ def record(
         from parity.harness.recording.record import record
         from parity.harness.verdict import failures
 
-        if output.exists() and not store.is_recording(output):
+        if not store.may_replace(output):
             raise InputError(f"{output} exists and is not a recording; choose another name.")
         output.parent.mkdir(parents=True, exist_ok=True)
         recording = record(script, options, calls=True)

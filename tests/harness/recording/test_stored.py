@@ -3,7 +3,10 @@
 import json
 import random
 import shutil
+import subprocess
+import sys
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -74,6 +77,43 @@ def test_a_damaged_recording_is_refused_or_unharmed(project):
     assert refused > 200
 
 
+MODELS = """\
+library(quanteda)
+set.seed(1)
+words <- tokens(c("a b c", "b b d", "c e"))
+counts <- dfm(tokens_ngrams(words, 1:2))
+weights <- dfm_tfidf(counts)
+d <- data.frame(y = iris$Species, x = iris$Petal.Width, f = cut(iris$Sepal.Length, 3))[1:50 * 3, ]
+folds <- caret::createFolds(d$y, 3)
+tree <- rpart::rpart(y ~ ., d, minsplit = 4, xval = 2)
+classes <- predict(rpart::prune(tree, 0.02), d, type = "class")
+forest <- randomForest::randomForest(d[-1], d$y, ntree = 3)
+votes <- predict(forest, d[-1], type = "prob")
+scores <- caret::confusionMatrix(classes, d$y)
+"""
+
+
+def test_an_altered_recording_is_refused_or_given_a_verdict(run_parity, tmp_path):
+    ran = run_parity(tmp_path, "record", "a.R", "-o", "a.parity", files={"a.R": MODELS})
+    assert ran.status == 0, ran.output
+    script = Path(__file__).with_name("altering.py")
+    command = [sys.executable, script, tmp_path / "a.parity", "200"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr[-3000:]
+    same, different, refused = map(int, done.stdout.split())
+    assert min(same, different, refused) > 10  # so the checksums were right
+
+
+@pytest.mark.parametrize("change", [{"step": 3}, {"step": -1}, {"sources": (0, 9)}])
+def test_an_assignment_must_refer_to_what_was_recorded(project, change):
+    path = project / "kept/a.parity"
+    recording, _ = store.load(path)
+    recording.assignments[-1] = replace(recording.assignments[-1], **change)
+    store.save(recording, project / "a.R", path)
+    with pytest.raises(InputError, match="damaged"):
+        store.load(path)
+
+
 def test_a_later_format_is_refused(tmp_path):
     with zipfile.ZipFile(tmp_path / "new", "w") as archive:
         manifest = {"format": "parity recording", "format_version": store.FORMAT_VERSION + 1}
@@ -86,6 +126,14 @@ def test_record_overwrites_only_a_recording(run_parity, project):
     ran = run_parity(project, "record", "a.R", "-o", "a.py")
     assert ran.status == 2
     assert "sample" in (project / "a.py").read_text()
+    workbook = project / "data.xlsx"
+    with zipfile.ZipFile(workbook, "w") as archive:
+        archive.writestr("xl/workbook.xml", "")
+    model = shutil.copy(Path(__file__).parents[2] / "models/earlier/trained_nb.model", project)
+    for other in (workbook, model):
+        assert "is not a recording" in run_parity(project, "record", "a.R", "-o", other).output
+    assert store.may_replace(project / "kept/a.parity")
+    assert store.may_replace(EARLIER / "format_1.parity")
 
 
 def test_a_stage_is_reused_until_its_code_data_or_parameters_change(tmp_path, monkeypatch):
