@@ -23,9 +23,10 @@ _HUGE = 9.9e35  # glmnet.control's big: the first lambda, at which nothing penal
 _LEAST_RATIO = 1e-6  # its eps
 _LEAST_ALPHA = 1e-3  # a ridge starts where this much lasso would
 
+_DIVERGED = -0.01  # a share of the deviance that rounding cannot account for
 _BREAKDOWN = (
-    "As in R, the arithmetic broke down where dev_ratio is NaN. Those models are meaningless, and "
-    "may differ from R's; stop the path at a larger lambda."
+    "As in R, the fit diverged where dev_ratio is negative or NaN. Those models are meaningless, "
+    "and may differ from R's; stop the path at a larger lambda."
 )
 
 
@@ -58,7 +59,7 @@ def fit_path(data: Data, options: Options, screened: bool = True) -> Path:
     if options.lambdas is None and len(lambdas) > 2:
         second, third = libm.log(lambdas[1:3]).tolist()
         lambdas[0] = float(libm.exp(2 * second - third))
-    if np.isnan(explained).any():
+    if not all(share > _DIVERGED for share in explained):
         warnings.warn(_BREAKDOWN, stacklevel=5)
     if not lambdas:  # R's empty model
         family.coefficients[:] = 0

@@ -103,6 +103,13 @@ def test_a_path_that_stops_short_says_so():
         assert glmnet(X, Y, "binomial", maxit=9).jerr < 0
 
 
+def test_a_fit_that_diverges_says_so():
+    separating = np.where(X > 1, X, 0)
+    options = {"penalty_factor": [0, 0, 1], "intercept": False, "nlambda": 3}
+    with pytest.warns(UserWarning, match="diverged"):
+        glmnet(separating, np.arange(30) % 7, "multinomial", **options)
+
+
 def test_the_printout_shows_both_choices():
     search = cv_glmnet(X, Y, family="binomial", nlambda=6, random_state=1)
     title, _, _, best, simplest = repr(search).splitlines()
