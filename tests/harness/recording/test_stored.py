@@ -179,6 +179,8 @@ def test_a_stage_is_not_reused_when_damaged_or_made_from_other_values(tmp_path, 
     script.write_text(
         'invisible(pid <- Sys.getpid())\nnext_pid <- pid + 1\nsize <- Sys.getenv("SIZE")\n'
         "set.seed(pid)\ndraw <- runif(1)\n"
+        "invisible(box <- list2env(list(n = pid)))\nboxed <- box$n\n"
+        "invisible(recall <- local({ n <- pid; function() n }))\nrecalled <- recall()\n"
     )
 
     def resumed(size):

@@ -22,7 +22,14 @@ formula_frames <- function(value) {
   if (is.list(value) || is.call(value)) unlist(lapply(as.list(unclass(value)), formula_frames))
 }
 
+# An environment, or a function that has one of its own, holds what `hash_of` cannot see.
+hides_state <- function(value) {
+  frame <- if (is.function(value)) environment(value) else value
+  is.environment(frame) && !identical(frame, topenv(frame))
+}
+
 keep_stage <- function(path, values, seconds, reads, before, stream) {
+  if (any(vapply(before[reads], hides_state, NA))) return(NULL)
   # A model's formula holds on to the frame it was made in: gigabytes of copies of the data.
   frames <- formula_frames(values)
   leave_out <- function(frame) if (any(vapply(frames, identical, NA, frame))) "frame"
