@@ -102,7 +102,8 @@ class Clues:
                 (cells,) = rough_rows([line], separator)
                 if len(cells) > 1 and any(map(self._is_name, cells)):
                     below = top[position + 1].count(separator) if top[position + 1 :] else None
-                    is_borne_out = not position if below is None else below >= len(cells) - 1
+                    is_bare = not position and f"{separator} " not in line  # unlike a sentence
+                    is_borne_out = is_bare if below is None else below >= len(cells) - 1
                     if is_borne_out or (is_csv and (below or not position)):
                         return separator
         return None

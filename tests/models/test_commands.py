@@ -181,3 +181,8 @@ def test_a_full_disk_leaves_the_old_model_whole(folder):
     assert "nb.model was left as it was" in done.stderr
     assert (folder / "nb.model").read_bytes() == old
     assert not list(folder.glob(".*"))
+
+
+@pytest.mark.parametrize(("given", "rows"), [("Sorry, message\n", 1), ("id,message\n", 0)])
+def test_a_lone_sentence_is_not_taken_for_a_header(folder, given, rows):
+    assert len(parity("predict nb.model", input=given).stdout.splitlines()) == 1 + rows
