@@ -39,10 +39,18 @@ def test_a_table_equals_the_declarations(page, rows):
     assert f"---|\n{table}\n\n" in (ROOT / "docs" / f"{page}.md").read_text(), table
 
 
-def test_the_readme_example_runs(capsys):
-    (example,) = blocks("README.md", "python")
+@pytest.mark.parametrize(
+    ("page", "printed"),
+    [
+        ("README.md", "'Positive' Class : spam"),
+        ("docs/port.md", "Balanced Accuracy : 0."),
+        ("docs/estimators.md", "{'rpartclassifier__cp': 0.001} ['spam']"),
+    ],
+)
+def test_the_example_runs(page, printed, capsys):
+    (example,) = blocks(page, "python")
     exec(example, {})
-    assert "'Positive' Class : spam" in capsys.readouterr().out
+    assert printed in capsys.readouterr().out
 
 
 def test_ci_runs_the_readme_test_command():
