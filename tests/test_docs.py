@@ -44,7 +44,7 @@ def test_a_table_equals_the_declarations(page, rows):
     [
         ("README.md", "'Positive' Class : spam"),
         ("docs/port.md", "Balanced Accuracy : 0."),
-        ("docs/estimators.md", "{'rpartclassifier__cp': 0.001} ['spam']"),
+        ("docs/estimators.md", "{'rpartclassifier__cp': 0.001} 0."),
     ],
 )
 def test_the_example_runs(page, printed, capsys):

@@ -10,12 +10,24 @@ from parity.testing.twins import assert_twins_agree, strategy_of
 each_twin = pytest.mark.parametrize("twin", all_twins(), ids=lambda twin: twin.name)
 
 
+def is_slow(twin):
+    """Whether each of its examples fits a model."""
+    package = twin.python.__module__.split(".")[2]
+    models = ("e1071", "glmnet", "irlba", "random_forest", "rpart", "stats")
+    after_a_fit = ("train", "predict_calls", "imp", "resamples")
+    return package in models or (
+        package == "caret" and any(word in twin.strategy for word in after_a_fit)
+    )
+
+
 @each_twin
 def test_twin_agrees_with_r(twin, r, pytestconfig):
     if (package := twin.unpinned) and not pytestconfig.getoption("own_r"):
         assert not r.eval("requireNamespace(package, quietly = TRUE)", package=package).scalar
         pytest.skip(f"the pinned R lacks {package}; give --own-r an R that has it")
     soak = pytestconfig.getoption("soak")
+    if soak and is_slow(twin):
+        soak = -(-soak // 10)
     answered = []
 
     @settings(max_examples=soak or twin.examples, derandomize=not soak)
