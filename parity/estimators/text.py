@@ -24,7 +24,7 @@ _TRIM_OPTIONS = (
 )
 
 
-class QuantedaVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):
+class QuantedaVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Texts to quanteda's counts, as a sparse matrix of doubles.
 
     The steps are `tokens`, `tokens_tolower`, `tokens_remove`, `tokens_wordstem`, `tokens_ngrams`,
@@ -135,7 +135,7 @@ class QuantedaVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=
         return tags
 
 
-class QuantedaTfidf(
+class QuantedaTfidf(  # type: ignore[call-arg]
     OneToOneFeatureMixin, TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
 ):
     """Counts to quanteda's TF-IDF, as a sparse matrix. The parameters are those of `dfm_tfidf`.
