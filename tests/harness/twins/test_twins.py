@@ -12,12 +12,9 @@ each_twin = pytest.mark.parametrize("twin", all_twins(), ids=lambda twin: twin.n
 
 def is_slow(twin):
     """Whether each of its examples fits a model."""
-    package = twin.python.__module__.split(".")[2]
     models = ("e1071", "glmnet", "irlba", "random_forest", "rpart", "stats")
-    after_a_fit = ("train", "predict_calls", "imp", "resamples")
-    return package in models or (
-        package == "caret" and any(word in twin.strategy for word in after_a_fit)
-    )
+    fits = twin.python.__module__.split(".")[2] in models or "caret_train" in twin.strategy
+    return fits and "control" not in twin.name.lower()
 
 
 @each_twin
