@@ -39,15 +39,15 @@ def cases(corpora: Corpora) -> Iterator[Case]:
     yield from _on_vectors(corpora)
     yield from _on_counts(corpora)
     many = corpora.generated(100_000)
-    yield _fit("generated SVD", _vectors(many, 20, min_docfreq=50), many.labels, 5)
+    yield _fit("generated SVD", _vectors(many, 20, min_docfreq=50), many.labels, 3)
 
 
 def _on_vectors(corpora: Corpora) -> Iterator[Case]:
     spam = corpora.spam
     x, y, lengths = _vectors(spam, 300), spam.labels, _log_lengths(spam)
     for mtry in (2, x.shape[1] // 2):
-        yield _fit("spam SVD", x, y, 40, mtry=mtry)
-    yield _fit("spam SVD, permutation importance", x, y, 30, importance=True)
+        yield _fit("spam SVD", x, y, 40 if mtry == 2 else 20, mtry=mtry)
+    yield _fit("spam SVD, permutation importance", x, y, 20, importance=True)
     yield _fit("spam SVD, regression", x, lengths, 4)
     yield _predict("spam SVD", x[:, :100], y, 100)
     for corpus in (corpora.sib200, corpora.banking77):
@@ -58,19 +58,21 @@ def _on_vectors(corpora: Corpora) -> Iterator[Case]:
 
 
 def _on_counts(corpora: Corpora) -> Iterator[Case]:
-    spam = corpora.spam
-    x, y = sparse.csc_array(spam.counts(min_docfreq=5).matrix), spam.labels
-    for is_whole in (True, False):
-        n = _leading_rows(y, is_whole)
-        yield _fit(f"spam counts, weights {'of' if is_whole else 'near'} 1", x[:n], y[:n], 10)
+    """R takes most of a second a tree even on the commonest words, so long fits run without it."""
+    spam, banking = corpora.spam, corpora.banking77
+    x, y = sparse.csc_array(spam.counts(min_docfreq=15).matrix), spam.labels
+    for ntree, in_r in ((3, True), (100, False)):
+        for is_whole in (True, False):
+            n = _leading_rows(y, is_whole)
+            title = f"spam counts, weights {'of' if is_whole else 'near'} 1"
+            yield _fit(title, x[:n], y[:n], ntree, in_r=in_r)
     signed = x * np.random.default_rng(0).choice([-1, 1], x.shape[1])
-    yield _fit("spam counts, half negative", sparse.csc_array(signed), y, 10)
-    yield _fit("spam counts, permutation importance", x, y, 5, importance=True)
-    yield _fit("spam counts, regression", x, _log_lengths(spam), 1)
-    yield _predict("spam counts", x, y, 10)
-    banking = corpora.banking77
-    yield _fit("banking77 counts", banking.counts(min_docfreq=10).matrix, banking.labels, 10)
-    for corpus, ntree in ((banking, 40), (corpora.sib200, 10)):
+    yield _fit("spam counts, half negative", sparse.csc_array(signed), y, 3)
+    yield _fit("spam counts, permutation importance", x, y, 2, importance=True)
+    yield _fit("spam counts, regression", x, _log_lengths(spam), 2)
+    yield _predict("spam counts", x, y, 20)
+    yield _fit("banking77 counts", banking.counts(min_docfreq=40).matrix, banking.labels, 4)
+    for corpus, ntree in ((banking, 20), (corpora.sib200, 10)):
         x = corpus.counts(min_docfreq=2).matrix
         yield _fit(f"{corpus.name} counts", x, corpus.labels, ntree, in_r=False)
 
@@ -108,8 +110,8 @@ def _fit(
 
 
 def _predict(title: str, x: Any, y: pd.Categorical, ntree: int) -> Case:
-    """A forest of a third of the rows, asked about ten times all of them."""
-    rows = np.tile(np.arange(len(y)), 10)
+    """A forest of a third of the rows, asked about five times all of them."""
+    rows = np.tile(np.arange(len(y)), 5)
     new, x, y = x[rows], x[::3], y[::3]
     fit = random_forest(x, y, ntree=ntree, random_state=RandomStream(SEED))
     peer = _peer(x, y, ntree, fit.mtry, 1)

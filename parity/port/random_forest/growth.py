@@ -123,7 +123,7 @@ def _divide(
         elif screen is not None and way == SCREENED and is_small(node, bag.class_weights):
             order_by_position(members, screen.positions[:, column], line)
         else:
-            line_up_rows(search, node, column)
+            line_up_rows(search, node, column, table.height)
         middle = count_up_to(line, length, split.place)
         ends = growth.nodes.ends[node.number]
         ends[0], ends[1] = line.rows[middle - 1], line.rows[middle]

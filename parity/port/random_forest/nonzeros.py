@@ -76,3 +76,27 @@ def line_up_nonzeros(node: Node, bag: Bag, nonzeros: Nonzeros, column: int, line
         lumps += np.uint64(weight > 0.5 * bag.class_weights[label])  # less is only rounding
     rank = nonzeros.zero_ranks[column]
     return insert_lumps(line, length, negatives, first_lump, np.int64(lumps), rank)
+
+
+class Presence(NamedTuple):
+    """The columns of each row's non-zeros, and a mark for each column, then the latest mark."""
+
+    starts: np.ndarray
+    columns: np.ndarray
+    marks: np.ndarray
+
+
+def new_presence(table: Table) -> Presence:
+    columns = np.repeat(np.arange(len(table.starts) - 1, dtype=np.uint32), np.diff(table.starts))
+    starts = np.concatenate([[0], np.cumsum(np.bincount(table.rows, minlength=table.height))])
+    return Presence(starts, columns[np.argsort(table.rows)], np.zeros(table.width + 1))
+
+
+@fused_kernel
+def mark_columns(presence: Presence, rows: np.ndarray) -> float:
+    """Give the columns in which `rows` have a non-zero a higher mark than any, and return it."""
+    mark = presence.marks[-1] = presence.marks[-1] + 1
+    for row in rows:
+        for column in presence.columns[presence.starts[row] : presence.starts[row + 1]]:
+            presence.marks[column] = mark
+    return mark

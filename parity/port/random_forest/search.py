@@ -18,6 +18,7 @@ from parity.port.random_forest.ordering import (
     Line,
     Orders,
     Slots,
+    append_owned,
     count_up_to,
     line_up,
     no_ranks,
@@ -45,6 +46,7 @@ from parity.port.random_forest.subsets import NO_SUBSET, Subsets, best_subset
 from parity.port.random_forest.table import Table
 
 PLAIN, SCREENED, NONZEROS = range(3)  # ways to search, which all give the same bits
+_EARLY = 4  # passing over this many rows costs about as much as sorting and scoring one
 
 
 class Search(NamedTuple):
@@ -72,14 +74,22 @@ class Split(NamedTuple):
 
 
 @fused_kernel
-def line_up_rows(search: Search, node: Node, column: int) -> int:
-    """Fill the line with all the node's rows, in randomForest's order. Return the column's slot."""
+def line_up_rows(search: Search, node: Node, column: int, last: int) -> int:
+    """Fill the line with the node's rows in randomForest's order, and return its length.
+
+    If only the cuts up to the place `last` are wanted, it may end with a blank after that.
+    """
     if search.slots.slot_of[column] < 0:
         sort_column(search.table, search.orders, search.slots, column)
-    bag, slot = search.bag, search.slots.slot_of[column]
+    bag, line, slot = search.bag, search.line, search.slots.slot_of[column]
+    if last < min(_EARLY * node.size, search.table.height - 1):
+        rows, start = search.orders.row[slot, : last + 1], np.int64(0)
+        length = append_owned(rows, start, bag.owner, node.tag, line, start)
+        line.places[length] = search.table.height
+        return length + 1
     rows = bag.members[node.start : node.start + node.size]
-    line_up(rows, bag.owner, node.tag, search.orders, slot, search.line)
-    return slot
+    line_up(rows, bag.owner, node.tag, search.orders, slot, line)
+    return node.size
 
 
 @inline
@@ -87,9 +97,8 @@ def _settled(search: Search, node: Node, split: Split) -> Split:
     """The split with randomForest's own score."""
     if split.error == 0:
         return split
-    line_up_rows(search, node, split.column)
-    ranks = no_ranks(search.orders)
-    left = count_up_to(search.line, node.size, split.place)
+    length = line_up_rows(search, node, split.column, split.place)
+    left, ranks = count_up_to(search.line, length, split.place), no_ranks(search.orders)
     score = score_after(search.line, left, ranks, search.bag, node, search.contenders)
     return Split(split.column, split.place, score, 0.0)
 
@@ -117,6 +126,7 @@ def best_split(
     slack = slack if not node.is_whole and (way == NONZEROS or shelf >= 0) else 0.0
     best, needed = Split(LEAF, 0, NO_SCORE, 0.0), NO_SCORE
     column: Any = np.int64(0)
+    last: Any = np.int64(0)
     made, is_in_doubt = np.int64(0), False
     while is_in_doubt or made < len(pool.picks):
         if is_in_doubt:
@@ -147,11 +157,15 @@ def best_split(
             length = line_up_nonzeros(node, bag, nonzeros, column, line)
             ranks = no_ranks(search.orders)
         else:
-            ranks = ranks_of(search.orders, line_up_rows(search, node, column))
+            length = line_up_rows(
+                search, node, column, last if is_in_doubt else search.table.height
+            )
+            ranks = ranks_of(search.orders, search.slots.slot_of[column])
         floor = best.score - best.error
         count = score_cuts(line, length, ranks, bag, node, floor, error, contenders)
         is_in_doubt = error > 0 and not rise_clearly(contenders, count, best.score + best.error)
         if is_in_doubt:
+            last = np.int64(contenders.places[count - 1])
             best = _settled(search, node, best)
             continue
         i = running_best(contenders.scores, count, best.score, state, np.bool_(True))

@@ -7,7 +7,7 @@ import numpy as np
 from parity.port.jit import inline, inner_kernel
 from parity.port.random_forest.draws import challenge, running_best
 from parity.port.random_forest.nodes import LEAF
-from parity.port.random_forest.nonzeros import Nonzeros
+from parity.port.random_forest.nonzeros import Nonzeros, Presence, mark_columns
 from parity.port.random_forest.ordering import (
     Line,
     Orders,
@@ -17,7 +17,7 @@ from parity.port.random_forest.ordering import (
     no_ranks,
     ranks_of,
 )
-from parity.port.random_forest.picking import Pool, next_column, next_with_nonzeros, put_back
+from parity.port.random_forest.picking import Pool, next_column, next_in_reach, put_back
 from parity.port.random_forest.regression.cuts import (
     Sample,
     Totals,
@@ -36,6 +36,7 @@ class Search(NamedTuple):
     table: Table
     orders: Orders
     nonzeros: Nonzeros
+    presence: Presence
     sample: Sample
     line: Line
     contenders: Contenders
@@ -144,11 +145,12 @@ def best_split(search: Search, node: Totals, state: np.ndarray) -> tuple[Split, 
     """The best of the columns that are drawn, with `LEAF` for none, and the last of them."""
     pool, cut = search.pool, Cut(0.0, LEAF, 0, 0)
     best, made, ties = Split(LEAF, cut, 0.0, 0.0), np.int64(0), np.int64(1)
+    skips, marks = search.is_rough and search.table.is_sparse, search.presence.marks
+    mark = mark_columns(search.presence, search.sample.members[: node.distinct * skips])
     while made < len(pool.picks):
-        if search.is_rough and search.table.is_sparse and made < len(pool.picks) - 1:
+        if skips and made < len(pool.picks) - 1:
             but_last = Pool(pool.columns, pool.picks[:-1])
-            owner, nonzeros = search.sample.owner, search.nonzeros
-            column, made = next_with_nonzeros(but_last, made, state, nonzeros, owner, node.number)
+            column, made = next_in_reach(but_last, made, state, marks, mark)
             if column < 0:
                 continue
         else:

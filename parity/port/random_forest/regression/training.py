@@ -7,7 +7,7 @@ from parity.port.random_forest.averaging import add_to_averages, new_averages
 from parity.port.random_forest.batches import Batches, Grown, Poll, TestSet
 from parity.port.random_forest.descent import new_descent
 from parity.port.random_forest.nodes import Trees
-from parity.port.random_forest.nonzeros import sort_nonzeros
+from parity.port.random_forest.nonzeros import new_presence, sort_nonzeros
 from parity.port.random_forest.options import Options
 from parity.port.random_forest.ordering import new_line, presort
 from parity.port.random_forest.permutation import permutation_losses
@@ -35,6 +35,7 @@ class RegressionTraining:
             table=table,
             orders=orders,
             nonzeros=sort_nonzeros(table),
+            presence=new_presence(table),
             sample=new_sample(n, orders.row.dtype),
             line=new_line(orders, MOST_LEVELS),
             contenders=new_contenders(n + MOST_LEVELS, 0),
