@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
+from parity.harness import twins
 from parity.harness.bridge import codec
 from parity.harness.compare import compare
 from parity.harness.options import Options
@@ -33,9 +36,11 @@ dense <- as.matrix(x); totals <- colSums(x); first <- head(x, 2)
 weighted <- dfm_weight(x, weights = c(run = 2))
 mark <- compiler::cmpfun(function(k) { docvars(k)$seen <- TRUE; k }); marked <- mark(corp)
 texts <- as.character(corp); present <- x > 0; x
-for (i in 1:51) x[1, ]
+for (i in 1:202) corp[1]
 joined <- c(corp[1], corp[2])
 described <- summary(corp)
+piped <- x %>% head(2) %>% colSums()
+applied <- sapply(list(x), as.matrix); reduced <- Reduce(rbind, list(x, test))
 quanteda_options(language_stemmer = "german")
 """
 
@@ -82,17 +87,19 @@ def unwatched(audited):
 def test_what_has_a_twin_is_identical_and_the_rest_is_named(audited):
     verdicts = {place: check["verdict"] for place, check in by_place(audited).items()}
     others = {place for place, verdict in verdicts.items() if verdict != "identical"}
-    assert others == {(26, "c"), (27, "summary"), (28, "quanteda_options")}
+    assert others == {(25, "["), (26, "c"), (27, "summary"), (30, "quanteda_options")}
+    assert "first 200 calls" in by_place(audited)[25, "["]["reason"]
     assert verdicts.keys() >= {
         *[(4, "docvars<-"), (5, "docvars<-"), (23, "docvars<-"), (11, "corpus_sample")],
         *[(8, "corpus_subset"), (9, "corpus_subset"), (10, "corpus_subset"), (13, "dfm")],
         *[(15, "["), (16, "["), (17, "dfm_group"), (18, "topfeatures"), (19, "rbind")],
         *[(20, "cbind"), (21, "as.matrix"), (21, "colSums"), (21, "head"), (22, "dfm_weight")],
+        *[(28, "head"), (28, "colSums"), (29, "as.matrix"), (29, "rbind")],
     }
     assert not [place for place in verdicts if place[0] == 24], "printing indexes, but unwatched"
     assert (audited.report["problems"], audited.information("ignored_argument")) == ([], [])
     noted = " ".join(audited.information("outside"))
-    for words in ("summary", "as.character", "`>`", "first 50 calls"):
+    for words in ("summary", "as.character", "`>`"):
         assert words in noted
 
 
@@ -127,6 +134,21 @@ def test_the_suggested_calls_give_the_results_of_r(audited, unwatched):
     for name, place in places.items():
         ours = suggested(by_place(audited)[place], **known)
         assert compare(unwatched[name], ours).verdict == "identical", name
+
+
+def test_a_twin_that_loses_the_docvars_is_caught(run_parity, tmp_path, monkeypatch):
+    def forgetful(x):
+        return replace(q.dfm(x), docvars=None)
+
+    faulty = [replace(t, python=forgetful) if t.python is q.dfm else t for t in twins.all_twins()]
+    monkeypatch.setattr(twins, "all_twins", lambda: faulty)
+    script = """
+        library(quanteda)
+        toks <- tokens(corpus("a b", docvars = data.frame(y = 1)))
+        x <- dfm(toks)
+    """
+    run_parity(tmp_path, "record", "a.R", "-o", "a.zip", files={"a.R": script})
+    assert run_parity(tmp_path, "audit", "a.zip").verdicts["quanteda::dfm"] == "different"
 
 
 def test_the_dfm_of_quanteda_3_is_replayed_as_the_modern_calls(run_parity, tmp_path):

@@ -60,9 +60,15 @@ def run_port(twin: Twin, call: TracedCall, arguments: Arguments, stream: RandomS
 
 def judge_call(twin: Twin, call: TracedCall, result: Any, stream: RandomStream) -> Outcome:
     outcome = compare(twin.result(call.result, heeded(twin, call)), result)
-    if call.seed_after.is_null:
-        return outcome
-    return replace(outcome, findings=(*outcome.findings, judge_stream(call.seed_after, stream)))
+    stream_findings = [] if call.seed_after.is_null else [judge_stream(call.seed_after, stream)]
+    return replace(outcome, findings=(*map(_if_lost, outcome.findings), *stream_findings))
+
+
+def _if_lost(finding: Finding) -> Finding:
+    """A user's port may never have had docvars, but a replayed call was given R's."""
+    if finding.unchecked not in ("docvars", "docid"):
+        return finding
+    return Finding(Verdict.DIFFERENT, finding.path, f"Python loses R's {finding.unchecked}")
 
 
 def judge_stream(seed: RObject, stream: RandomStream) -> Finding:

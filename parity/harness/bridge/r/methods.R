@@ -14,7 +14,10 @@ reading_methods <- c("$", "[[", "as.character", "as.list", "unlist", "lengths")
 algebra_methods <- c("t", "Arith", "Compare")
 
 # Each call sends a whole corpus or dfm, and a loop may take its rows one at a time.
-calls_per_line <- 50
+calls_per_line <- 200
+
+# They call a method only because the script told them to.
+relays <- mget(c("rbind", "cbind", "do.call", "lapply", "sapply", "vapply", "mapply", "Map", "Reduce"), baseenv())
 
 note_reader <- function(name) {
   note("outside", sprintf("%s only reads what an object holds, and was not replayed.", name))
@@ -23,6 +26,7 @@ note_reader <- function(name) {
 watch_methods <- function() {
   run$twinned <- setdiff(run$twinned, grep("^quanteda::", replayed_methods, value = TRUE, invert = TRUE))
   run$method_calls <- new.env()
+  run$given_up <- character()
   if (isNamespaceLoaded("quanteda")) hook_methods() else setHook(packageEvent("quanteda", "onLoad"), hook_methods)
 }
 
@@ -47,19 +51,25 @@ hook_methods <- function(...) {
 # The method still runs in its own frame, so NextMethod() and nargs() see what they did.
 with_hook <- function(method, generic) {
   body(method) <- bquote({
-    .parity_finish <- .(enter_method)(.(generic), environment(), sys.call(), sys.parent())
+    .parity_finish <- .(enter_method)(.(generic), environment(), sys.call(), parent.frame())
     on.exit(.parity_finish(returnValue()), add = TRUE)
     .(body(method))
   })
   method
 }
 
-# The frame of the script's own code that made the call, or NULL if a package made it.
+function_of <- function(frame) {
+  number <- Position(function(one) identical(one, frame), sys.frames())
+  if (!is.na(number)) sys.function(number)
+}
+
+# Where the script's own code made the call, or NULL if a package made it. After `%>%`, that is an
+# environment which is no function's frame.
 script_frame <- function(parent) {
-  while (parent > 0 && any(vapply(c(base::rbind, base::cbind, base::do.call), identical, NA, sys.function(parent)))) {
-    parent <- sys.parents()[[parent]]
+  while (isBaseNamespace(topenv(parent)) && any(vapply(relays, identical, NA, function_of(parent)))) {
+    parent <- do.call(parent.frame, list(), envir = parent)
   }
-  if (identical(topenv(sys.frame(parent)), globalenv())) sys.frame(parent)
+  if (identical(topenv(parent), globalenv())) parent
 }
 
 # Returns what is to be done with the method's result.
@@ -74,10 +84,14 @@ enter_method <- function(generic, frame, call, parent) {
     if (count == 1) name_method(generic, frame, line)
     return(nothing)
   }
-  if (count == calls_per_line + 1) {
-    note("outside", sprintf("Only the first %d calls to `%s` here were replayed.", calls_per_line, generic))
+  if (key %in% run$given_up) return(nothing)
+  obstacle <- if (count > calls_per_line) sprintf("only the first %d calls on this line were replayed", calls_per_line)
+  report <- trace_method(generic, frame, caller, line, obstacle)
+  function(result) {
+    if (is.null(result)) return() # the method failed
+    if (!is.null(obstacle)) run$given_up <- c(run$given_up, key)
+    report(result)
   }
-  if (count > calls_per_line) nothing else trace_method(generic, frame, call, caller, line)
 }
 
 name_method <- function(generic, frame, line) {
@@ -88,8 +102,8 @@ name_method <- function(generic, frame, line) {
   note("outside", sprintf("`%s` on a dfm is matrix algebra, and was not audited.", get0(".Generic", frame, ifnotfound = generic)))
 }
 
-trace_method <- function(generic, frame, call, caller, line) {
-  formal <- names(formals(sys.function(Position(function(one) identical(one, frame), sys.frames()))))
+trace_method <- function(generic, frame, caller, line, obstacle) {
+  formal <- names(formals(function_of(frame)))
   given <- Filter(function(name) !eval(bquote(missing(.(as.name(name)))), frame), setdiff(formal, c("...", "drop")))
   dots <- if ("..." %in% formal) eval(quote(list(...)), frame)
   arguments <- c(mget(given, frame), dots)
@@ -97,7 +111,8 @@ trace_method <- function(generic, frame, call, caller, line) {
                if (length(dots)) as.list(substitute(list(...), frame))[-1])
   names(arguments) <- sub("^name$", "field", c(given, if (is.null(names(dots))) character(length(dots)) else names(dots)))
   trace <- new_trace(replayed_methods[[generic]], NULL)
+  trace$obstacle <- obstacle
   trace$classes <- .class2(Find(function(value) inherits(value, c("corpus", "tokens", "dfm")), arguments))
   describe_arguments(trace, structure(written, names = names(arguments)), caller)
-  function(result) if (!is.null(result)) report_call(trace, function() arguments, line, result = result)
+  function(result) report_call(trace, function() arguments, line, result = result)
 }
