@@ -10,7 +10,7 @@ from parity.harness.bridge import from_r
 from parity.harness.bridge.robject import RObject
 from parity.harness.compare.view import Within
 from parity.harness.compare.views.design import unquoted
-from parity.harness.twins.formula import predictors, with_formula
+from parity.harness.twins.formula import predictors, with_formula_omitting
 from parity.harness.twins.twin import Arguments, Twin, argument
 from parity.port.base.matrix import NamedMatrix, as_predictors, dense
 from parity.port.e1071 import SvmFit, svm
@@ -64,7 +64,7 @@ def _hyperplane(result: RObject, arguments: Arguments) -> Within:
 
 
 def _from_formula(arguments: Arguments) -> Arguments:
-    given = with_formula(arguments)
+    given = with_formula_omitting(arguments)
     return given | {"x": _dense(given["x"])}
 
 

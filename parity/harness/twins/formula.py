@@ -14,6 +14,7 @@ from parity.port.base.matrix import NamedMatrix
 
 _NAME = r"`[^`\\]+`|(?:[^\W\d]|\.(?!\d))[\w.]*"
 _FORMULA = re.compile(rf"\s*({_NAME})\s*~((?:\s*[+-]?\s*(?:{_NAME}))(?:\s*[+-]\s*(?:{_NAME}))*)\s*")
+_TERM = re.compile(rf"([+-]?)\s*({_NAME})")
 
 
 def with_formula(
@@ -37,7 +38,7 @@ def with_formula(
         raise InputError("The columns of data must have distinct names.")
     response = match[1].strip("`")
     chosen: dict[str, None] = {}
-    for sign, term in re.findall(rf"([+-]?)\s*({_NAME})", match[2]):
+    for sign, term in _TERM.findall(match[2]):
         names = (
             [column for column in columns if column != response]
             if term == "."
@@ -51,6 +52,21 @@ def with_formula(
     if response in chosen or not {response, *chosen} <= columns.keys():
         raise UnsupportedError(f"{name} must name whole columns of the data.frame `data`.")
     return {"x": (read or predictors)(data, list(chosen)), "y": columns[response], **rest}
+
+
+def with_formula_omitting(arguments: Arguments) -> Arguments:
+    """`with_formula`, for a model that leaves out the rows with a missing value."""
+    if "formula" not in arguments:
+        raise UnsupportedError("Give a formula and its data.")
+    given, columns = with_formula(arguments), dict(arguments["data"].items())
+    for sign, term in _TERM.findall(arguments["formula"].scalar):
+        name = term.strip("`")
+        if sign == "-" and name in columns and pd.isna(from_r.vector(columns[name])).any():
+            raise UnsupportedError(
+                f"R leaves out the rows where {name!r} is missing, though the formula removes it. "
+                "Drop those rows, or that column, from data."
+            )
+    return given
 
 
 def predictors(data: RObject, names: list[str] | None = None) -> NamedMatrix:

@@ -4,9 +4,9 @@ from typing import Any
 
 from parity.errors import UnsupportedError
 from parity.harness.bridge import from_r
-from parity.harness.bridge.robject import RObject
+from parity.harness.bridge.robject import NULL, RObject
 from parity.harness.compare.view import Within
-from parity.harness.twins.formula import predictors, with_formula
+from parity.harness.twins.formula import predictors, with_formula_omitting
 from parity.harness.twins.twin import Arguments, Twin
 from parity.port.base.matrix import NamedMatrix
 from parity.port.stats import GlmFit, glm, glm_control
@@ -28,6 +28,12 @@ def _newdata(value: RObject) -> NamedMatrix | None:
     return None if value.is_null else predictors(value)
 
 
+def _unpadded(given: Arguments) -> Arguments:
+    if given.get("newdata", NULL).is_null and "exclude" in given["object"]["na.action"].classes:
+        raise UnsupportedError("R pads the fitted values under na.exclude, which is not supported.")
+    return given
+
+
 def _rounded(result: RObject, _: Arguments) -> Within:
     return Within("least-squares", result)
 
@@ -39,7 +45,7 @@ TWINS = (
         ("formula", "family", "data", "weights", "control", "epsilon", "maxit"),
         "stats.glm_calls",
         convert={"family": family},
-        prepare=with_formula,
+        prepare=with_formula_omitting,
         equivalent=_BLAS,
         examples=80,
     ),
@@ -58,6 +64,7 @@ TWINS = (
         on="glm",
         rename={"object": "self"},
         convert={"newdata": _newdata},
+        prepare=_unpadded,
         result=_rounded,
         equivalent=_BLAS,
         examples=30,

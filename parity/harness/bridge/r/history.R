@@ -15,10 +15,17 @@ remember <- function(name) {
   invisible(value)
 }
 
-remembering <- function(code) {
-  if (!is.null(plain_target(code))) return(call("{", code, as.call(list(remember, plain_target(code)))))
+# Code in braces that say where it is in the script. Without that, a call in other new braces, or in
+# a loop that R compiles, does not know its line.
+braced <- function(span, ...) {
+  structure(as.call(list(quote(`{`), ...)), srcref = if (!is.null(span)) rep(list(span), 1 + ...length()))
+}
+
+remembering <- function(code, span = NULL) {
+  if (!is.null(plain_target(code))) return(braced(span, code, as.call(list(remember, plain_target(code)))))
+  spans <- if (head_of(code) == "{") attr(code, "srcref")
   parts <- switch(head_of(code), "{" = seq_along(code)[-1], "if" = seq_along(code)[-(1:2)])
-  for (i in parts) if (is.call(code[[i]])) code[[i]] <- remembering(code[[i]])
+  for (i in parts) if (is.call(code[[i]])) code[[i]] <- remembering(code[[i]], if (is.null(spans)) span else spans[[i]])
   code
 }
 

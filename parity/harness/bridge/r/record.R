@@ -16,7 +16,7 @@ read_statements <- function(lines, name) {
   code <- parsed(TRUE)
   lapply(seq_along(code), function(i) {
     span <- attr(code, "srcref")[[i]]
-    list(code = code[[i]], bare = bare[[i]], line = span[[1]], last_line = span[[3]])
+    list(code = code[[i]], bare = bare[[i]], span = span, line = span[[1]], last_line = span[[3]])
   })
 }
 
@@ -33,8 +33,8 @@ changed_since <- function(before, assigned) {
   now[!vapply(names(now), is_old, NA)]
 }
 
-evaluate <- function(code) {
-  result <- withVisible(eval(with_history(code), globalenv()))
+evaluate <- function(statement) {
+  result <- withVisible(eval(braced(statement$span, with_history(statement$code)), globalenv()))
   # Printing is looked up from the top level, where a script's own methods are.
   if (result$visible) eval(quote(base::print(value)), result, globalenv())
 }
@@ -57,7 +57,7 @@ run_statement <- function(statement, stream, stage, stage_seconds) {
   resumed <- !is.null(done)
   if (!resumed) {
     reads <- watch_reads(before)
-    seconds <- system.time(evaluate(statement$code), gcFirst = FALSE)[["elapsed"]]
+    seconds <- system.time(evaluate(statement), gcFirst = FALSE)[["elapsed"]]
     done <- list(seconds = seconds, reads = ls(reads, all.names = TRUE))
   }
   values <- changed_since(unchanged, c(plain_target(statement$bare), names(run$history)))

@@ -1,8 +1,9 @@
 # For an audit: report each call that a script makes to a twinned function, and name the calls it
 # makes to the other functions of the ported packages.
 
-# R evaluates these among the columns of `data`, so they must reach it as they were written.
-among_columns <- c("weights", "subset")
+# With a formula, R evaluates these among the columns of `data`, so they must reach it as they were
+# written. quanteda and glmnet take no formula.
+among_columns <- c("weights", "subset", "offset", "etastart", "mustart")
 # And quanteda evaluates these among the docvars of `x`.
 among_docvars <- c("subset", "groups", "by")
 
@@ -28,6 +29,7 @@ watcher <- function(package, name) {
     call <- sys.call()
     line <- line_of(call)
     attr(call, "srcref") <- NULL
+    own_head <- call[[1]]
     call[[1]] <- head
     caller <- parent.frame()
     last <- NULL
@@ -41,7 +43,7 @@ watcher <- function(package, name) {
       }
     }
     if (run$depth > 0 || !identical(Sys.getpid(), run$pid)) return(eval(call, caller))
-    if (full %in% run$twinned) return(watch_call(full, fun, call, caller, line, last))
+    if (full %in% run$twinned) return(watch_call(full, fun, call, caller, line, own_head, last))
     if (full %in% readers) {
       note_reader(paste0(name, "()"))
     } else if (full %in% painters) {
@@ -59,13 +61,22 @@ deferred_argument <- function(number) {
   run$deferred[[number]](scope)
 }
 
-# Which of a call's arguments quanteda evaluates among the docvars.
-docvar_arguments <- function(name, fun, given) {
-  if (!startsWith(name, "quanteda::")) return(logical(length(given)))
+# Which of a call's arguments R matches to one of the `wanted` names.
+matching <- function(name, fun, given, wanted) {
   if (name == "quanteda::tokens_sample") fun <- getExportedValue("quanteda", "dfm_sample") # which names them
   numbered <- as.call(c(quote(f), structure(as.list(seq_along(given)), names = given)))
   matched <- tryCatch(as.list(match.call(fun, numbered))[-1], error = function(error) NULL)
-  seq_along(given) %in% unlist(matched[names(matched) %in% among_docvars])
+  seq_along(given) %in% unlist(matched[names(matched) %in% wanted])
+}
+
+# A model keeps its call, which update() and step() make again. It must hold the script's own code.
+with_own_call <- function(value, head, own_head, code) {
+  if (!is.list(value) || !"call" %in% attr(value, "names") || !is.call(.subset2(value, "call"))) return(value)
+  call <- do.call(substitute, list(value$call, code))
+  if (identical(call[[1]], head)) call[[1]] <- own_head
+  value$call <- call
+  if (inherits(value, "cv.glmnet")) value$glmnet.fit <- with_own_call(value$glmnet.fit, head, own_head, code)
+  value
 }
 
 # What substitute() would have found behind `..1`, had the watcher not been in between.
@@ -95,12 +106,13 @@ at_depth <- function(depth, value) {
 # Arguments stay lazy, since one that draws would otherwise move the random stream. Each becomes a
 # promise that keeps its value; those that R never asks for played no part and are left out.
 # `last` holds the code of a replacement's value.
-watch_call <- function(name, fun, call, caller, line, last = NULL) {
+watch_call <- function(name, fun, call, caller, line, own_head, last = NULL) {
   call <- match.call(function(...) NULL, call, envir = caller)
   written <- as.list(call)[-1]
   given <- if (is.null(names(written))) character(length(written)) else names(written)
-  in_docvars <- docvar_arguments(name, fun, given)
-  in_columns <- given %in% among_columns & !startsWith(name, "quanteda::")
+  package <- sub("::.*", "", name)
+  in_docvars <- matching(name, fun, given, if (package == "quanteda") among_docvars)
+  in_columns <- matching(name, fun, given, if (!package %in% c("quanteda", "glmnet")) among_columns)
   written[in_docvars] <- lapply(written[in_docvars], behind_dots, caller)
   trace <- new_trace(name, fun)
   values <- vector("list", length(written))
@@ -112,7 +124,9 @@ watch_call <- function(name, fun, call, caller, line, last = NULL) {
   force_argument <- function(i, value = eval(written[[i]], caller)) {
     stream <- globalenv()$.Random.seed
     started <- proc.time()[["elapsed"]]
+    warnings <- trace$warnings
     at_depth(0, value)
+    trace$warnings <- warnings # an argument's are not the call's
     trace$started <- trace$started + proc.time()[["elapsed"]] - started
     if (identical(stream, trace$seed_before)) {
       trace$seed_before <- globalenv()$.Random.seed
@@ -169,5 +183,10 @@ watch_call <- function(name, fun, call, caller, line, last = NULL) {
     if (name == "utils::read.csv") with_file(trace, matched[forced]) else matched[forced]
   }
   run$assumed_encoding <- NULL
-  trace_call(trace, function() at_depth(1, withVisible(eval(call, frame))), arguments, line)
+  make <- function() {
+    result <- at_depth(1, withVisible(eval(call, frame)))
+    code <- structure(written, names = sprintf(".argument%d", seq_along(written)))
+    replace(result, "value", list(with_own_call(result$value, call[[1]], own_head, code)))
+  }
+  trace_call(trace, make, arguments, line)
 }
