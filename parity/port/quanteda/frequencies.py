@@ -104,8 +104,11 @@ def topfeatures(
 
 def _top(matrix: Any, features: list[str], n: int, decreasing: bool, scheme: str) -> pd.Series:
     values = column_totals(matrix) if scheme == "count" else documents_with(matrix, 0)
-    known = np.count_nonzero(~np.isnan(values))  # topfeatures() drops the others
-    chosen = _order(values, decreasing)[:known][:n]
+    keys = -values if decreasing else values
+    ranked = np.flatnonzero(~np.isnan(keys))  # topfeatures() drops the others
+    if 0 < n < len(ranked):
+        ranked = np.flatnonzero(keys <= np.partition(keys, n - 1)[n - 1])
+    chosen = ranked[_order(values[ranked], decreasing)[:n]]
     return pd.Series(values[chosen], take(features, chosen))
 
 

@@ -18,6 +18,7 @@ from parity.port.quanteda.sums import documents_with, exceeds, features_in, row_
 
 _TERM_SCHEMES = ("count", "prop", "propmax", "logcount", "boolean", "augmented", "logave")
 _DOCUMENT_SCHEMES = ("count", "inverse", "inversemax", "inverseprob", "unary")
+_SMALL_COUNT = 2000
 
 
 @checks_flags
@@ -97,8 +98,9 @@ def _term_weights(matrix: sparse.csc_array, scheme: str, base: float, k: float) 
     if scheme == "boolean":
         return exceeds(cells, 0)
     if scheme == "logcount":
-        weights = 1 + _log(cells, base)
-        return np.where(np.isinf(weights), 0, weights)
+        which, distinct = _distinct(cells)
+        weights = 1 + _log(distinct, base)
+        return np.where(np.isinf(weights), 0, weights)[which]
     if scheme in ("propmax", "augmented"):
         largest = _row_maxima(matrix)[rows]
         return cells / largest if scheme == "propmax" else k + (1 - k) * cells / largest
@@ -148,9 +150,18 @@ def _log(values: np.ndarray, base: float) -> np.ndarray:
     def logarithm(value: float) -> float:
         return function(value) if value > 0 else -math.inf if value == 0 else math.nan
 
-    which, distinct = pd.factorize(values, use_na_sentinel=False)
+    which, distinct = _distinct(values)
     logs = np.array([logarithm(value) for value in distinct.tolist()])
     return (logs / logarithm(base) if function is math.log else logs)[which]
+
+
+def _distinct(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each value's place in a short list that has them all. A small count is its own place."""
+    if values.min(initial=1) >= 1 and (most := values.max(initial=0)) <= _SMALL_COUNT:
+        counts = values.astype(np.intp)
+        if np.array_equal(counts, values):
+            return counts, np.arange(most + 1)
+    return pd.factorize(values, use_na_sentinel=False)
 
 
 def _factors(features: list[str], weights: Mapping[str, float] | pd.Series) -> np.ndarray:

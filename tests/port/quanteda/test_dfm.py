@@ -7,6 +7,7 @@ import pytest
 from parity.harness.bridge.to_r import Call
 from parity.harness.compare import compare
 from parity.port import quanteda as q
+from parity.port.quanteda import weighting
 from parity.testing.twins import assert_twins_agree
 
 TEXTS = ["a a b ! c", "", "a c c c d", "a e e e e e", "", "b"]
@@ -67,6 +68,22 @@ def test_idf_has_the_bits_of_r_for_every_document_frequency(r):
     texts = [" ".join(f"w{word}" for word in range(count)) for count in range(1, 400)]
     counts = Call("quanteda::dfm", Call("quanteda::tokens", texts))
     assert assert_twins_agree(r, Call("quanteda::docfreq", counts, "inverse"))
+
+
+@pytest.mark.parametrize("base", [10, 2, 3])
+def test_the_table_of_small_counts_changes_no_bit(monkeypatch, base):
+    x = q.as_dfm(np.arange(2000).reshape(50, 40))
+    quick = q.dfm_weight(x, "logcount", base=base).matrix.data
+    monkeypatch.setattr(weighting, "_SMALL_COUNT", 0)
+    assert quick.tobytes() == q.dfm_weight(x, "logcount", base=base).matrix.data.tobytes()
+
+
+@pytest.mark.parametrize("decreasing", [True, False])
+def test_the_top_features_are_the_start_of_the_whole_ranking(decreasing):
+    x = q.as_dfm(np.array([[2, 1, np.nan, 2, 3, 1, 2, 0]]))
+    whole = q.topfeatures(x, 8, decreasing)
+    for n in range(1, 8):
+        pd.testing.assert_series_equal(q.topfeatures(x, n, decreasing), whole[:n])
 
 
 def test_stems_are_those_of_snowball_2(r):
