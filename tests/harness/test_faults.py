@@ -161,3 +161,13 @@ def test_a_full_disk_leaves_no_report_and_the_next_run_recovers(tmp_path, record
     )
     assert [file.name for file in (tmp_path / "parity-report").iterdir()] == ["python.log"]
     assert subprocess.run(command, **options).returncode == 0
+
+
+def test_a_list_nested_too_deeply_is_not_compared(run_parity, tmp_path):
+    files = {
+        "a.R": "x <- 1\nfor (i in 1:600) x <- list(x)\n",
+        "a.py": "x = 1\nfor _ in range(600):\n    x = [x]\n",
+    }
+    ran = run_parity(tmp_path, "check", "a.R", "a.py", files=files)
+    assert (ran.status, ran.verdicts) == (2, {"x": "not_compared"})
+    assert "nested over 100 deep" in ran.output

@@ -24,8 +24,9 @@ opaque <- function(value) {
   structure(paste(text, collapse = " "), class = c("parity_opaque", class(value)))
 }
 
-plain <- function(value) {
+plain <- function(value, depth = 0) {
   if (is.null(value)) return(NULL)
+  if (depth > 100) return(structure("", class = c("parity_opaque", "list nested over 100 deep")))
   if (inherits(value, "tokens_xptr")) value <- quanteda::as.tokens(value)
   if (isS4(value) && inherits(value, "Matrix") && !inherits(value, "dgCMatrix")) {
     value <- Reduce(methods::as, c("dMatrix", "generalMatrix", "CsparseMatrix"), value)
@@ -35,14 +36,14 @@ plain <- function(value) {
   }
   attrs <- attributes(value)
   if (!is.null(attrs$row.names)) attrs$row.names <- .row_names_info(value, 0L)
-  reduced <- lapply(attrs, plain)
+  reduced <- lapply(attrs, plain, depth + 1)
   if (typeof(value) == "list") {
     attributes(value) <- NULL
     fields <- unlist(left_out[intersect(attrs$class, names(left_out))])
     sizes <- lapply(value[attrs$names == "trainingData"], dim)
     value[attrs$names %in% fields] <- list(NULL)
     if ("train" %in% attrs$class) value[attrs$names == "trainingData"] <- sizes
-    value <- lapply(value, plain)
+    value <- lapply(value, plain, depth + 1)
   } else if (typeof(value) == "S4") {
     value <- list()
     names(reduced) <- sub("^(?!class$)", "@", names(reduced), perl = TRUE) # slots, such as `dim`
