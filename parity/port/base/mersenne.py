@@ -3,6 +3,8 @@
 A state is 625 uint32 words, as in ``.Random.seed[-1]``: the position, then the key.
 """
 
+from typing import Any
+
 import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros
 
@@ -10,6 +12,7 @@ from parity.port.jit import bare_kernel, fused_kernel, inline, kernel
 
 KEY_WORDS = 624
 _SHIFT = 397
+_leading_zeros: Any = leading_zeros  # its annotation has a parameter that numba supplies
 
 
 @kernel
@@ -121,7 +124,7 @@ def index(state: np.ndarray, n: int, rounding: bool) -> int:
             u = (np.floor(2.0**25 * u) + uniform(state)) / 2.0**25
         return int(n * u)
     # R takes a logarithm, which is slow, and for the largest n is not exact.
-    bits = 64 - leading_zeros(n - 1) if n < 2**40 else int(np.ceil(np.log2(float(n))))
+    bits = 64 - _leading_zeros(n - 1) if n < 2**40 else int(np.ceil(np.log2(float(n))))
     while True:
         value = 0
         for _ in range(bits // 16 + 1):
