@@ -3,7 +3,7 @@
 A cut is made only where the rules always put a boundary and no protected span can reach.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 import numpy as np
@@ -11,6 +11,8 @@ import numpy as np
 from parity.port.jit import inline, kernel
 from parity.port.quanteda.coded import Coded, offsets_of
 from parity.port.quanteda.unicode import ranges
+
+WHITE_SPACE = " \t\n\v\f\r"
 
 _JOINS_BACK, _JOINS_FORWARD = 1, 2
 _KEY, _NUMBER = 0, 1
@@ -22,9 +24,9 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 class ChunkCache:
     """Texts as sequences of their distinct chunks, which are numbered by first appearance."""
 
-    def __init__(self, *, keep_spaces: bool, only_spaces: bool) -> None:
-        """Cut at any ASCII white space, or `only_spaces`; with `keep_spaces` it is a chunk too."""
-        self._last_blank = 0 if only_spaces else ord("\r")
+    def __init__(self, spaces: str, *, keep_spaces: bool = False) -> None:
+        """Cut at runs of `spaces`, some of `WHITE_SPACE`. With `keep_spaces` a run is a chunk."""
+        self._blanks = sum(1 << ord(space) for space in spaces)
         self._keep_spaces = keep_spaces
         self._count = 0
         self._table = np.zeros((1, 2), np.uint64)
@@ -32,12 +34,12 @@ class ChunkCache:
         self._pool_offsets = np.zeros(1, np.int64)
         self._batches: list[tuple[np.ndarray, np.ndarray]] = []
 
-    def add(self, texts: Sequence[str]) -> None:
-        """Take in more texts. They hold no NUL."""
+    def add(self, texts: Sequence[str]) -> np.ndarray:
+        """Take in more texts, and give their chunks' numbers. A NUL ends a text."""
         data = np.frombuffer(b"\0".join([*map(str.encode, texts), b""]), np.uint8)
         bounds, keys = np.empty((len(data), 2), np.int64), np.empty(len(data), np.uint64)
-        offsets = np.zeros(len(texts) + 1, np.int64)
-        found = _cut(data, _joiners(), self._keep_spaces, self._last_blank, bounds, keys, offsets)
+        offsets = np.zeros(np.count_nonzero(data == 0) + 1, np.int64)
+        found = _cut(data, _joiners(), self._keep_spaces, self._blanks, bounds, keys, offsets)
         numbers = np.empty(found, np.int32)
         self._pool = _with_room(self._pool, self._pool_offsets[self._count] + len(data) + found)
         self._pool_offsets = _with_room(self._pool_offsets, self._count + found + 1)
@@ -46,6 +48,7 @@ class ChunkCache:
             data, bounds, keys, self._table, self._pool, self._pool_offsets, self._count, numbers
         )
         self._batches.append((numbers, offsets))
+        return numbers
 
     def chunks(self) -> list[str]:
         """The distinct chunks so far."""
@@ -75,6 +78,13 @@ class ChunkCache:
             self._table = larger
 
 
+def numbered_segments(batches: Iterable[str]) -> tuple[list[str], np.ndarray]:
+    """As `coded.numbered`, for the segments between NULs, with no string made for a repeat."""
+    segments = ChunkCache("")
+    numbers = [segments.add([batch]) for batch in batches]
+    return ["", *segments.chunks()], np.concatenate([np.empty(0, np.int32), *numbers]) + 1
+
+
 def _with_room(array: np.ndarray, size: int) -> np.ndarray:
     if size <= len(array):
         return array
@@ -95,8 +105,8 @@ def _joiners() -> np.ndarray:
 
 
 @inline
-def _is_space(byte: int, last_blank: int) -> bool:
-    return byte == 32 or 9 <= byte <= last_blank
+def _is_space(byte: int, blanks: int) -> bool:
+    return byte <= 32 and (blanks >> byte) & 1 != 0
 
 
 @inline
@@ -140,7 +150,7 @@ def _cut(
     data: np.ndarray,
     joiners: np.ndarray,
     keep_spaces: bool,
-    last_blank: int,
+    blanks: int,
     bounds: np.ndarray,
     keys: np.ndarray,
     offsets: np.ndarray,
@@ -152,11 +162,11 @@ def _cut(
     found = start = at = text = 0
     while at < len(data):
         word_start, key = at, np.uint64(0)
-        while data[at] > 32 or not (data[at] == 0 or _is_space(data[at], last_blank)):
+        while data[at] > 32 or not (data[at] == 0 or _is_space(data[at], blanks)):
             key = _append(key, data[at])
             at += 1
         end, spaces = at, np.uint64(0)
-        while _is_space(data[at], last_blank):
+        while _is_space(data[at], blanks):
             spaces = _append(spaces, data[at])
             at += 1
         if at > end and _is_joined(data, joiners, end, at):

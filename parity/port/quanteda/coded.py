@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
-from itertools import chain, count
+from itertools import chain, compress, count
+from operator import ne
 
 import numpy as np
 
@@ -12,22 +13,6 @@ PAD = 0
 
 BATCH = 500_000
 """About how many characters are worked on at a time."""
-
-
-class Vocabulary:
-    """Numbers strings by first appearance, after the pad and any distinct `known` strings."""
-
-    def __init__(self, known: Iterable[str] = ()) -> None:
-        numbers = count(PAD + 1)
-        self._codes = defaultdict(numbers.__next__, {"": PAD})
-        self._codes.update(zip(known, numbers, strict=False))
-
-    def encode(self, strings: Sequence[str]) -> np.ndarray:
-        return np.fromiter(map(self._codes.__getitem__, strings), np.int32, len(strings))
-
-    @property
-    def strings(self) -> list[str]:
-        return list(self._codes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +28,7 @@ class Coded:
 
     @classmethod
     def of(cls, lists: Sequence[Sequence[str]]) -> "Coded":
-        vocabulary = Vocabulary()
-        codes = vocabulary.encode(list(chain.from_iterable(lists)))
-        return cls(vocabulary.strings, codes, offsets_of(lengths_of(lists)))
+        return cls(*numbered(chain.from_iterable(lists)), offsets_of(lengths_of(lists)))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -56,9 +39,16 @@ class Coded:
 
     def renamed(self, strings: list[str]) -> "Coded":
         """Give each type a new string. Those that become equal are merged."""
-        vocabulary = Vocabulary()
-        new_code = vocabulary.encode(strings)
-        return Coded(vocabulary.strings, new_code[self.codes], self.offsets)
+        strings = ["", *strings]
+        first = first_equal(strings)
+        is_first = first == np.arange(len(first))
+        new_code = (np.cumsum(is_first, dtype=np.int32) - 1).take(first[1:])
+        distinct = list(compress(strings, is_first.tolist()))
+        return Coded(distinct, new_code.take(self.codes), self.offsets)
+
+    def merged(self) -> "Coded":
+        """Make the strings distinct again, after more have been added."""
+        return self.renamed(self.strings)
 
     def without(self, dropped: np.ndarray, padding: bool = False) -> "Coded":
         """Drop the tokens marked in `dropped`, or turn them into pads."""
@@ -72,12 +62,11 @@ class Coded:
 
         The anchors are in order.
         """
-        vocabulary = Vocabulary(self.strings[1:])
-        added = vocabulary.encode(new.strings)[new.codes]
+        added = new.codes + len(self.strings)
         kept = np.flatnonzero(~dropped)
         codes = np.insert(self.codes.take(kept), np.searchsorted(kept, anchors, "right"), added)
         offsets = np.searchsorted(kept, self.offsets) + np.searchsorted(anchors, self.offsets)
-        return Coded(vocabulary.strings, codes, offsets)
+        return Coded([*self.strings, *new.strings], codes, offsets).merged()
 
     def compacted(self) -> "Coded":
         """Forget unused types, and put the others in order of first appearance."""
@@ -88,7 +77,7 @@ class Coded:
         order = np.argsort(first)[: np.count_nonzero(first < never)]
         new_code = np.zeros(len(self.strings), np.int32)
         new_code[order] = np.arange(len(order))
-        return Coded(take(self.strings, order), new_code[self.codes], self.offsets)
+        return Coded(take(self.strings, order), new_code.take(self.codes), self.offsets)
 
     def taken(self, lists: np.ndarray) -> "Coded":
         """The lists at these positions, which may repeat."""
@@ -103,6 +92,33 @@ class Coded:
         """New list i joins those at the positions ``lists[offsets[i]:offsets[i + 1]]``."""
         parts = self.taken(lists)
         return Coded(self.strings, parts.codes, parts.offsets[offsets])
+
+
+def numbered(strings: Iterable[str]) -> tuple[list[str], np.ndarray]:
+    """The pad and the distinct strings by first appearance, and the code of each string given."""
+    code_of = defaultdict(count(PAD + 1).__next__, {"": PAD})
+    codes = np.fromiter(map(code_of.__getitem__, strings), np.int32)
+    return list(code_of), codes
+
+
+def first_equal(strings: list[str]) -> np.ndarray:
+    """For each string, the position of the first that equals it.
+
+    Where most are distinct, sorting their hashes is several times quicker than filling a dict.
+    """
+    size, bits = len(strings), len(strings).bit_length()
+    keys = np.sort((np.fromiter(map(hash, strings), np.int64, size) << bits) | np.arange(size))
+    positions, hashes = keys & ((1 << bits) - 1), keys >> bits
+    repeats = np.flatnonzero(hashes[1:] == hashes[:-1]) + 1
+    leaders = np.maximum.accumulate(np.where(np.diff(repeats, prepend=-1) > 1, repeats - 1, 0))
+    later, first = positions[repeats], np.arange(size, dtype=np.int32)
+    first[later] = positions[leaders]
+    later.sort()
+    differ = map(ne, take(strings, later), take(strings, first[later]))
+    collided: dict[str, int] = {}
+    for position in compress(later.tolist(), differ):
+        first[position] = collided.setdefault(strings[position], position)
+    return first
 
 
 def lengths_of(items: Sequence[Sized]) -> np.ndarray:

@@ -10,7 +10,14 @@ import numpy as np
 import pandas as pd
 
 from parity.port.quanteda.arguments import as_integers, as_r_string, refuse_given, require_kind
-from parity.port.quanteda.coded import PAD, Coded, lengths_of, offsets_of, positions_within
+from parity.port.quanteda.coded import (
+    PAD,
+    Coded,
+    first_equal,
+    lengths_of,
+    offsets_of,
+    positions_within,
+)
 from parity.port.quanteda.containers import Tokens
 from parity.port.quanteda.limits import GROWTH, require_few_characters, require_few_tokens
 
@@ -42,7 +49,8 @@ def tokens_ngrams(
     for grams, counts in map(by_size.__getitem__, sizes):
         codes[positions_within(filled, filled + counts)] = grams
         filled += counts
-    coded = Coded(strings, _first_equal(strings).take(codes), offsets).compacted()
+    codes = first_equal(strings).take(codes)  # "a_b" is also a joined to b
+    coded = Coded(strings, codes, offsets).compacted()
     return replace(x, coded=coded, concatenator=glue, ngram=tuple(sizes), blank_type=False)
 
 
@@ -146,18 +154,3 @@ def _spelt(
     characters = int(joined(lengths_of(coded.strings), len(glue)).sum())
     require_few_characters(characters, len(coded.codes), _REMEDY)
     return joined(np.array(coded.strings, object), np.array(glue, object)).tolist()
-
-
-def _first_equal(strings: list[str]) -> np.ndarray:
-    """For each string the first that equals it, as "a_b" does a joined to b.
-
-    Few do, and sorting the hashes finds them sooner than a dict of all the strings would.
-    """
-    hashes = np.fromiter(map(hash, strings), np.int64, len(strings))
-    ordered = np.sort(hashes)
-    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
-    codes = np.arange(len(strings), dtype=np.int32)
-    first: dict[str, int] = {}
-    for code in np.flatnonzero(pd.Series(hashes, copy=False).isin(repeated)).tolist():
-        codes[code] = first.setdefault(strings[code], code)
-    return codes

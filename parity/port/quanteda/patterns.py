@@ -4,20 +4,21 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, compress, count
-from operator import itemgetter
 
 import numpy as np
 
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.quanteda.arguments import as_r_string, as_strings, require_one_of
+from parity.port.quanteda.coded import lengths_of, offsets_of
 from parity.port.quanteda.dictionaries import Dictionary
-from parity.port.quanteda.regexes import search_each
-from parity.port.quanteda.unicode import change_each, lower, nfc
+from parity.port.quanteda.regexes import Searcher
+from parity.port.quanteda.unicode import change_each, code_points, lower, nfc
 
 Patterns = str | Iterable[str | Iterable[str]] | Dictionary
 """One pattern, a list of them, or a dictionary. A list within the list is a phrase."""
 
 _READ_AS_REGEX = re.compile(r"[()\[\]{}^$|\\]")
+_SIGNED = 8  # how many of an affix's characters go into its signature
 
 
 def as_sequences(pattern: Patterns, concatenator: str, name: str = "pattern") -> list[list[str]]:
@@ -69,6 +70,7 @@ class _Index:
     def __init__(self, strings: list[str], case_insensitive: bool) -> None:
         self._strings = strings
         self._case_insensitive = case_insensitive
+        self._search = Searcher(strings, case_insensitive)
         self._literals: dict[str, list[int]] = defaultdict(list)
         self._affixes: dict[tuple[str, bool, int], dict[str, list[int]]] = defaultdict(dict)
 
@@ -78,7 +80,7 @@ class _Index:
     def ask(self, pattern: str, key: str, valuetype: str) -> list[int]:
         """The list that holds this pattern's matches once `answer` has run."""
         if valuetype == "regex" and pattern:
-            return search_each(pattern, self._strings, self._case_insensitive)
+            return self._search(pattern)
         wildcards = key.count("*") + key.count("?") if valuetype == "glob" else 0
         if not wildcards or key == "?":  # in R a lone ? is no wildcard
             return self._literals[key]
@@ -86,7 +88,7 @@ class _Index:
             return self._affixes[key[-1], True, len(key) - 1].setdefault(key[:-1], [])
         if wildcards == 1 and key[0] in "*?":
             return self._affixes[key[0], False, len(key) - 1].setdefault(key[1:], [])
-        return search_each(_as_regex(pattern), self._strings, self._case_insensitive)
+        return self._search(_as_regex(pattern))
 
     def answer(self) -> None:
         if not self._literals and not self._affixes:
@@ -94,11 +96,34 @@ class _Index:
         keys = self.keys_of(self._strings)
         for at in compress(count(), map(self._literals.__contains__, keys)):
             self._literals[keys[at]].append(at)
+        if self._affixes:
+            self._answer_affixes(keys)
+
+    def _answer_affixes(self, keys: list[str]) -> None:
+        edges = _Edges(keys)
         for (wildcard, at_start, size), affixes in self._affixes.items():
-            part = itemgetter(slice(size) if at_start else slice(-size, None))
-            for at in compress(count(), map(affixes.__contains__, map(part, keys))):
-                if keys[at] and (wildcard == "*" or len(keys[at]) == size + 1):
-                    affixes[part(keys[at])].append(at)
+            part = slice(size) if at_start else slice(-size, None)
+            wanted = _Edges(list(affixes)).signatures(at_start, size)
+            for at in np.flatnonzero(np.isin(edges.signatures(at_start, size), wanted)).tolist():
+                key = keys[at]
+                if key and key[part] in affixes and (wildcard == "*" or len(key) == size + 1):
+                    affixes[key[part]].append(at)
+
+
+class _Edges:
+    """Tells apart most strings that begin or end differently, without slicing each."""
+
+    def __init__(self, strings: list[str]) -> None:
+        self._points = code_points("".join([*strings, "\0"]))
+        self._offsets = offsets_of(lengths_of(strings))
+
+    def signatures(self, at_start: bool, size: int) -> np.ndarray:
+        """Numbers that are equal for strings whose first, or last, `size` characters are."""
+        edges, step = (self._offsets[:-1], 1) if at_start else (self._offsets[1:] - 1, -1)
+        signatures = np.zeros(len(edges), np.uint32)
+        for distance in range(min(size, _SIGNED)):
+            signatures = 31 * signatures + self._points.take(edges + step * distance, mode="clip")
+        return signatures.astype(np.uint16)
 
 
 def _as_regex(glob: str) -> str:

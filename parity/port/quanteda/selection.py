@@ -52,7 +52,7 @@ def tokens_select(
     if pattern is None:
         matched[PAD + 1 :] = keep
     misfit = _misfits(strings, min_nchar, max_nchar)
-    chosen = (matched & ~misfit if keep else matched | misfit)[x.coded.codes]
+    chosen = (matched & ~misfit if keep else matched | misfit).take(x.coded.codes)
     if phrases := [words for words in sequences if len(words) > 1]:
         found = find_sequences(x, phrases, valuetype, case_insensitive)
         if keep and misfit.any():

@@ -13,6 +13,9 @@ from parity.port.quanteda.containers import Tokens
 from parity.port.quanteda.limits import require_few_tokens
 from parity.port.quanteda.patterns import match_each
 
+_MARKS = 63
+_ANYTHING = 1 << _MARKS
+
 
 @dataclass(frozen=True)
 class Matches:
@@ -52,9 +55,6 @@ def find_sequences(
     codes, strings, tree = x.coded.codes, ["", *x.types], _Prefixes(sequences)
     types = match_each(strings, list(tree.elements), valuetype, case_insensitive)
     elements_of_type = _inverted(types, len(strings))
-    can_start = np.zeros(len(strings), bool)
-    for first in {sequence[0] for sequence in sequences if sequence}:
-        can_start[types[tree.elements[first]]] = True
     is_boundary = np.zeros(len(codes) + 1, bool)
     is_boundary[x.coded.offsets] = True
     made = 0
@@ -62,23 +62,60 @@ def find_sequences(
     def members(lists: Coded, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each member of the chosen lists, after its list's position in `chosen`."""
         nonlocal made
-        lengths = lists.offsets[chosen + 1] - lists.offsets[chosen]
+        lengths = np.diff(lists.offsets).take(chosen)
         made += int(lengths.sum())
         require_few_tokens(made, len(codes), "Too many patterns match the same tokens; use fewer.")
-        return np.repeat(np.arange(len(chosen)), lengths), lists.taken(chosen).codes
+        return _rank_by_rank(lists, chosen, lengths)
 
-    starts = np.flatnonzero(can_start[codes])
+    starts = _possible_starts(codes, elements_of_type, sequences, tree.elements)
     nodes, length = np.zeros(len(starts), np.int64), 0
     found = [(starts[:0], starts[:0], starts[:0])]
     while len(starts):
         rows, elements = members(elements_of_type, codes[starts + length])
         nodes = tree.children(nodes[rows], elements)
-        starts, nodes, length = starts[rows[nodes > 0]], nodes[nodes > 0], length + 1
+        alive = np.flatnonzero(nodes > 0)
+        starts, nodes, length = starts[rows[alive]], nodes[alive], length + 1
         rows, numbers = members(tree.ending_at, nodes)
         found.append((starts[rows], starts[rows] + length, numbers))
-        goes_on = tree.has_children[nodes] & ~is_boundary[starts + length]
+        goes_on = np.flatnonzero(tree.has_children[nodes] & ~is_boundary[starts + length])
         starts, nodes = starts[goes_on], nodes[goes_on]
     return Matches(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def _possible_starts(
+    codes: np.ndarray,
+    elements_of_type: Coded,
+    sequences: Sequence[Sequence[str]],
+    elements: dict[str, int],
+) -> np.ndarray:
+    """Where a sequence may start, judged by two tokens.
+
+    Each element has one of `_MARKS` bits. A type offers those of the elements that it matches, and
+    wants those of the elements that come second after them.
+    """
+    marks = [1 << number % _MARKS for number in elements.values()]
+    seconds = [0] * len(elements)
+    for words in filter(None, sequences):
+        seconds[elements[words[0]]] |= marks[elements[words[1]]] if words[1:] else _ANYTHING
+    size, matched = len(elements_of_type), elements_of_type.codes
+    types = np.repeat(np.arange(size), np.diff(elements_of_type.offsets))
+    wants, offers = np.zeros(size, np.uint64), np.full(size, _ANYTHING, np.uint64)
+    np.bitwise_or.at(wants, types, np.array(seconds, np.uint64)[matched])
+    np.bitwise_or.at(offers, types, np.array(marks, np.uint64)[matched])
+    shared = wants.take(codes)
+    shared[:-1] &= offers.take(codes[1:])
+    return np.flatnonzero(shared != 0)
+
+
+def _rank_by_rank(
+    lists: Coded, chosen: np.ndarray, lengths: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The chosen lists' first members, then their second, and so on: few lists have several."""
+    rows = [np.flatnonzero(lengths > 0)]
+    while len(rows[-1]):
+        rows.append(rows[-1][lengths[rows[-1]] > len(rows)])
+    places = [lists.offsets.take(chosen[some]) + rank for rank, some in enumerate(rows)]
+    return np.concatenate(rows), lists.codes[np.concatenate(places)]
 
 
 class _Prefixes:

@@ -12,8 +12,8 @@ from parity.port.errors import InputError, UnsupportedError, require_choice
 from parity.port.flags import checks_flags
 from parity.port.quanteda import splitters
 from parity.port.quanteda.arguments import as_r_string, as_strings, require_kind
-from parity.port.quanteda.chunks import ChunkCache
-from parity.port.quanteda.coded import PAD, Coded, Vocabulary, batches, lengths_of
+from parity.port.quanteda.chunks import WHITE_SPACE, ChunkCache
+from parity.port.quanteda.coded import PAD, Coded, batches, lengths_of, offsets_of
 from parity.port.quanteda.containers import Corpus, Tokens
 from parity.port.quanteda.removal import Removal
 from parity.port.quanteda.stand_ins import StandIns, dash_pattern
@@ -25,7 +25,7 @@ CACHE_FROM = 500_000
 _WARM_CACHE_FROM = 10_000  # for a call in a process that has met `CACHE_FROM` characters in all
 _characters_seen = 0
 
-_Split = Callable[[Sequence[str]], Coded]
+_Split = Callable[[Sequence[str], bool], Coded]
 _WORD4, _WORD3 = ("word", "word4"), ("word3", "word2")
 _OTHERS = {
     "character": splitters.split_characters,
@@ -134,13 +134,14 @@ def _from_texts(
     lengths = lengths_of(texts)
     _characters_seen += int(lengths.sum())
     if _characters_seen >= CACHE_FROM and lengths.sum() >= min(CACHE_FROM, _WARM_CACHE_FROM):
-        cache = ChunkCache(keep_spaces=not removal.separators, only_spaces=what == "fastestword")
+        spaces = " " if what == "fastestword" else WHITE_SPACE
+        cache = ChunkCache(spaces, keep_spaces=not removal.separators)
         for batch in batches(lengths):
             cache.add(texts[batch])
         coded = _split_by_chunks(cache, split, removal, whole_words=what != "character")
         if len(coded.strings) > 1:  # otherwise `blank_type` depends on what the cache passed over
             return Tokens(coded, names)
-    return _cleaned(Tokens(split(texts).compacted(), names), removal)
+    return _cleaned(Tokens(split(texts, False).compacted(), names), removal)
 
 
 def _cleaned(x: Tokens, removal: Removal) -> Tokens:
@@ -161,20 +162,28 @@ def _split_by_chunks(
 ) -> Coded:
     """The same tokens, from splitting only the distinct chunks that are not plain words."""
     chunks = cache.chunks()
-    is_word = cache.are_letters() & whole_words
-    others = removal.apply(split(list(compress(chunks, (~is_word).tolist()))))
-
-    words = np.count_nonzero(is_word)
-    vocabulary = Vocabulary(compress(chunks, is_word.tolist()))
-    codes = np.append(
-        np.arange(1, words + 1, dtype=np.int32), vocabulary.encode(others.strings)[others.codes]
-    )
+    is_word = cache.are_letters()
+    plain = list(compress(chunks, is_word.tolist()))
+    words = _whole(plain) if whole_words else _letter_by_letter(plain)
+    others = removal.apply(split(list(compress(chunks, (~is_word).tolist())), True))
     words_first = Coded(
-        vocabulary.strings, codes, np.append(np.arange(words), words + others.offsets)
-    )
-    place = np.where(is_word, np.cumsum(is_word), words + np.cumsum(~is_word)) - 1
+        [*words.strings, *others.strings],
+        np.append(words.codes, others.codes + len(words.strings)),
+        np.append(words.offsets[:-1], others.offsets + len(words.codes)),
+    ).merged()
+    place = np.where(is_word, np.cumsum(is_word), len(words) + np.cumsum(~is_word)) - 1
     # Chunks are in order of first appearance, so types ordered by chunk are too.
     return cache.expand(words_first.taken(place).compacted())
+
+
+def _whole(words: list[str]) -> Coded:
+    offsets = np.arange(len(words) + 1)
+    return Coded(["", *words], offsets[1:].astype(np.int32), offsets)
+
+
+def _letter_by_letter(words: list[str]) -> Coded:
+    codes = np.frombuffer("".join(words).encode("ascii"), np.uint8).astype(np.int32)
+    return Coded(["", *map(chr, range(1, 128))], codes, offsets_of(lengths_of(words)))
 
 
 def _cut_at_dashes(coded: Coded) -> Coded:

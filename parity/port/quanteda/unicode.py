@@ -37,10 +37,13 @@ def members(pattern: str) -> np.ndarray:
     return table
 
 
+def code_points(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+
 def positions_in(text: str, pattern: str) -> np.ndarray:
     """Where `text` has a member of the set."""
-    points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
-    return np.flatnonzero(members(pattern).take(points))
+    return np.flatnonzero(members(pattern).take(code_points(text)))
 
 
 def nfc(text: str) -> str:

@@ -8,6 +8,7 @@ import pytest
 from parity.harness.bridge.to_r import Call
 from parity.port import quanteda as q
 from parity.port.errors import InputError, UnsupportedError
+from parity.port.quanteda import patterns, regexes, sequences
 from parity.testing.twins import assert_twins_agree
 
 WORDS = q.tokens(["a a b", "b c"])
@@ -16,8 +17,8 @@ R_WORDS = Call("quanteda::tokens", "a")
 R_KEYS = Call("quanteda::dictionary", {"unused": "z", "k": "a"})
 
 
-def runs(draw, pieces, longest, count):
-    return [" ".join(draw.choices(pieces, k=draw.randint(1, longest))) for _ in range(count)]
+def runs(draw, pieces, longest, count, glue=" "):
+    return [glue.join(draw.choices(pieces, k=draw.randint(1, longest))) for _ in range(count)]
 
 
 def crowded(draw):
@@ -45,6 +46,69 @@ def test_overlapping_compounds(r, join):
         options = {"join": join, "keep_unigrams": keep, "window": window}
         compounded = Call("quanteda::tokens_compound", crowded(draw), phrases, **options)
         assert assert_twins_agree(r, compounded)
+
+
+LETTERS = [*"aabbAs1 ßé😀\u0301\u200d\r\n\x85"]
+REGEX_PARTS = [
+    *"aabsßA.^^$$|*+?😀",
+    "(a|^)",
+    "(b|$)",
+    "(.)",
+    "(?:ab)",
+    "[^a]",
+    "[^a]*",
+    "{2}",
+    "{0}",
+]
+REGEX_PARTS += [rf"\{letter}" for letter in "1bbBdDsSwWAzZXRG"] + [r"\p{L}", r"\P{L}", r"\x0c"]
+REGEX_PARTS += [r"(?!\s)", r"(?<!\s)", r"(?>\s*)", r"\s*+", r"\s{0,2}+", "(?-m)", "(?s)"]
+
+
+def assert_skimming_loses_nothing(monkeypatch, strings, expression, ignore_case):
+    def found(skim_from):
+        monkeypatch.setattr(regexes, "SKIM_FROM", skim_from)
+        try:
+            return regexes.Searcher(strings, ignore_case)(expression)
+        except InputError as error:
+            return str(error)
+
+    assert found(len(strings)) == found(float("inf")), expression
+
+
+def test_regexes_with_and_without_skimming(monkeypatch):
+    draw = random.Random(0)
+    for expression in runs(draw, REGEX_PARTS, 4, 4000, ""):
+        strings = ["", *runs(draw, LETTERS, 4, 30, "")]
+        assert_skimming_loses_nothing(monkeypatch, strings, expression, draw.random() < 0.5)
+
+
+@pytest.mark.parametrize("expression", ["^b", "[^#]*#b", "a[^#]*", "."])
+@pytest.mark.parametrize("odd", ["a", "a\fb"])
+def test_skimming_that_gives_up(monkeypatch, expression, odd):
+    strings = ["", odd, *map(str, range(3000)), "#a", "#b", "b"]
+    assert_skimming_loses_nothing(monkeypatch, strings, expression, True)
+
+
+def test_affixes_with_and_without_signatures(monkeypatch):
+    draw = random.Random(0)
+    strings = ["", *runs(draw, "aaaaaB😀", 12, 500, "")]
+    shapes = ("{}*", "*{}", "{}?", "?{}")
+    globs = [shape.format(affix) for affix in strings[:60] for shape in shapes]
+    found = patterns.match_each(strings, globs, "glob", True)
+    assert sum(map(len, found)) > len(strings)
+    monkeypatch.setattr(patterns, "_SIGNED", 0)
+    assert patterns.match_each(strings, globs, "glob", True) == found
+
+
+def test_sequences_tried_at_every_token(monkeypatch):
+    draw = random.Random(0)
+    pieces = [*map(str, range(100)), "1*", "?2"]
+    words = q.tokens(runs(draw, pieces, 30, 500))
+    keys = q.dictionary({f"k{i}": value for i, value in enumerate(runs(draw, pieces, 3, 150))})
+    found = q.tokens_lookup(words, keys).to_list()
+    assert any(found)
+    monkeypatch.setattr(sequences, "_possible_starts", lambda codes, *_: np.arange(len(codes)))
+    assert q.tokens_lookup(words, keys).to_list() == found
 
 
 def test_a_dfm_of_keys_keeps_them_all_and_apart(r):

@@ -113,6 +113,13 @@ def test_chunks_whose_hashes_collide_stay_apart():
     assert numbers.tolist() == [0, 1, 2, 0]
 
 
+@pytest.mark.parametrize("weak_hash", [hash, len, lambda _: -1])
+def test_types_whose_hashes_collide_stay_apart(monkeypatch, weak_hash):
+    strings = [text[:4] for text in joins("abc", 500)]
+    monkeypatch.setattr(coded, "hash", weak_hash, raising=False)
+    assert coded.first_equal(strings).tolist() == list(map(strings.index, strings))
+
+
 LONG = 100_000  # a quadratic search takes from seconds to minutes on these
 
 
