@@ -25,17 +25,14 @@ _BATCH = 1000
 
 def cases(corpora: Corpora) -> Iterator[Case]:
     many = corpora.generated(100_000)
-    for corpus in (corpora.spam, corpora.banking77, corpora.sib200, corpora.long()):
+    for corpus in (corpora.spam, corpora.banking77, corpora.sib200):
         yield _counts(corpus.name, corpus.texts, **_CLEAN)
+    long = corpora.long().texts[::5]
+    yield _counts(f"{len(long)} long documents", long, **_CLEAN)
     yield _counts("Chinese and Japanese", _without_spaces(corpora), **_CLEAN)
-    yield _counts(f"word3, {many.name}", many.texts, what="word3", **_CLEAN)
-    options = {"remove_separators": False, "remove_url": True, "split_tags": True, "padding": True}
-    yield _counts(f"other options, {many.name}", many.texts, **options)
-    yield _counts(f"character, {many.name}", many.texts, {"analyzer": "char"}, what="character")
-    by_spaces = {"analyzer": str.split}
-    yield _counts(f"fastestword, {many.name}", many.texts, by_spaces, what="fastestword")
+    yield from _other_tokenizers(many.texts[: len(many.texts) * 3 // 4])
     yield from _operations(many.name, many.texts)
-    yield _batches(many.texts[: len(many.texts) // 2])
+    yield _batches(many.texts[: len(many.texts) // 4])
     yield _tfidf(many.name, many.texts, in_r=True)
     most = corpora.generated(1_000_000)
     yield _tfidf(most.name, most.texts, in_r=False)
@@ -51,6 +48,15 @@ def _counts(
         InR(f"dfm({_R_TOKENS})", {"texts": texts, "options": options}, _ONE_THREAD),
         {"CountVectorizer": lambda _: CountVectorizer(**(peer or {})).fit_transform(texts)},
     )
+
+
+def _other_tokenizers(texts: list[str]) -> Iterator[Case]:
+    name = f"{len(texts):,} documents"
+    yield _counts(f"word3, {name}", texts, what="word3", **_CLEAN)
+    options = {"remove_separators": False, "remove_url": True, "split_tags": True, "padding": True}
+    yield _counts(f"other options, {name}", texts, None, **options)
+    yield _counts(f"character, {name}", texts, {"analyzer": "char"}, what="character")
+    yield _counts(f"fastestword, {name}", texts, {"analyzer": str.split}, what="fastestword")
 
 
 def _tfidf(name: str, texts: list[str], in_r: bool) -> Case:
@@ -89,11 +95,11 @@ def _operations(name: str, texts: list[str]) -> Iterator[Case]:
     values = [*common[::3], *(f"{word[:5]}*" for word in common[1::9]), *pairs[::3]]
     entries = {f"key{i}": values[i::20] for i in range(20)}
     keys, lemmas = q.dictionary(entries), q.char_wordstem(common)
-    regexes = ["^[0-9]", "ing$", r"(\w)\1{2}"]
+    regexes = ["^[0-9]", "ing$", r"(\w)\1{2}", "^https?:", "^[@#]", "^.{1,2}$", "^un.+ed$"]
     given = {"common": common, "pairs": pairs, "entries": entries, "lemmas": lemmas}
     given |= {"regexes": regexes, "texts": texts, "options": _CLEAN}
     # R tokenizes once, for all the rows.
-    setup = f"{_SETUP}; if (!exists('.words')) .words <<- as.tokens({_R_TOKENS}); x <- .words"
+    setup = f"{_ONE_THREAD}; if (!exists('.words')) .words <<- as.tokens({_R_TOKENS}); x <- .words"
 
     def case(work: str, code: str, port: Callable[[], q.Tokens]) -> Case:
         return Case(f"{work}, {name}", lambda _: port(), InR(code, given, setup))
@@ -105,7 +111,7 @@ def _operations(name: str, texts: list[str]) -> Iterator[Case]:
     )
     yield case("n-grams", "tokens_ngrams(x, 1:2)", lambda: q.tokens_ngrams(words, [1, 2]))
     yield case(
-        "regular expressions",
+        f"{len(regexes)} regular expressions",
         "tokens_remove(x, regexes, valuetype = 'regex')",
         lambda: q.tokens_remove(words, regexes, "regex"),
     )
