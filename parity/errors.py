@@ -1,6 +1,6 @@
 """The errors that parity raises on purpose. All derive from `ParityError`."""
 
-from parity.port.errors import InputError, ParityError, UnsupportedError
+from parity.port.errors import InputError, ParityError, UnsupportedError, missing_extra
 
 __all__ = [
     "FlakyRError",
@@ -11,6 +11,7 @@ __all__ = [
     "RUnavailableError",
     "UnsupportedError",
     "WorkerError",
+    "missing_extra",
 ]
 
 

@@ -24,7 +24,7 @@ from parity.data.table import (
     too_long,
     too_wide,
 )
-from parity.port.errors import InputError
+from parity.port.errors import InputError, missing_extra
 
 FORMATS = {
     "csv": (".csv", ".tsv"),
@@ -89,10 +89,18 @@ def _format_of(source: Source, given: str | None, head: bytes) -> str | None:
 
 
 def read_json_lines(file: TextIO, encoding: str) -> Table:
-    """Read one object a line. The keys of the first objects are the columns."""
+    """Read one object a line. The first objects' keys are the columns, unless they hold no cells."""
     records = _json_records(lines_of(file))
     sample = some(records, SAMPLE_RECORDS, lambda record: record[2])
-    names = tuple(dict.fromkeys(key for _, record, _ in sample for key in record))
+    cells = [cell for _, record, _ in sample for cell in record.items()]
+    nested = {key for key, value in cells if isinstance(value, dict | list)}
+    nested -= {key for key, value in cells if isinstance(value, str)}
+    names = tuple(dict.fromkeys(key for key, _ in cells if key not in nested))
+    if nested and not names:
+        raise InputError(
+            "The file holds whole columns, not an object for each row; with pandas, save it by "
+            'to_json(orient="records", lines=True).'
+        )
     if len(names) > MOST_COLUMNS:
         raise too_wide(f"by line {sample[-1][0]}")
     rows = (
@@ -206,9 +214,7 @@ def _extra(module: str, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError:
         package = module.partition(".")[0]
-        raise InputError(
-            f"Reading this file needs {package}; in parity's folder, run: pip install '.[{extra}]'"
-        ) from None
+        raise missing_extra("Reading this file", package, extra) from None
 
 
 @contextmanager

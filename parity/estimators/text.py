@@ -34,7 +34,7 @@ class QuantedaVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=
     ----------
     what, remove_*, split_* : as in `tokens`.
     tolower : whether to lower the case.
-    remove : a pattern for `tokens_remove`, such as ``stopwords("en")``.
+    remove : a list of patterns for `tokens_remove`, such as ``stopwords("en")``.
     stem : a language for `tokens_wordstem`, such as "english".
     ngrams, skip : `n` and `skip` of `tokens_ngrams`. ``ngrams=(1, 3)`` is R's ``c(1, 3)``, so it
         has no pairs.
@@ -115,6 +115,8 @@ class QuantedaVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=
     def _counts(self, texts: Any) -> quanteda.Dfm:
         if isinstance(texts, str):
             raise InputError("X must be a collection of texts; put a single text in a list.")
+        if isinstance(self.remove, str):  # scikit-learn's stop_words="english" would mislead
+            raise InputError("remove must be a list of patterns, such as stopwords('en').")
         require_choice("tolower", self.tolower, (True, False))
         if isinstance(texts, pd.Series):  # its index may repeat a name, as after resampling
             texts = texts.to_numpy()

@@ -118,6 +118,19 @@ def _unpaired(
                     Check(name, kind_of(assignment.value), Verdict.NOT_COMPARED, reason=reason),
                 )
             )
+    for position, line in recording.overwritten_results():
+        assignment = recording.assignments[position]
+        if not (
+            position in seen or position in feeding or assignment.exempt or assignment.value.is_null
+        ):
+            why = (
+                f"R overwrites it on line {line}, and it feeds nothing that is compared. "
+                "Give it a checkpoint, or a name of its own."
+            )
+            check = Check(
+                assignment.name, kind_of(assignment.value), Verdict.NOT_COMPARED, reason=why
+            )
+            missing.append(Judged(position, check))
     lists = {
         "feeding": ("Checked only through the variables that they feed", fed),
         "exempt": ("Exempt, as they hold no result", exempt),

@@ -20,3 +20,11 @@ def require_choice(name: str, value: object, supported: Collection[object]) -> N
     if not any(value == choice for choice in supported):
         choices = ", ".join(map(repr, supported))
         raise UnsupportedError(f"{name}={value!r} is not supported; use one of {choices}.")
+
+
+def missing_extra(job: str, needs: str, extra: str) -> InputError:
+    """The error for an optional library that is not installed."""
+    return InputError(
+        f"{job} needs {needs}, from the {extra} extra: in parity's folder, run "
+        f"pip install -e '.[{extra}]', or add [{extra}] to the name of the wheel that you installed."
+    )

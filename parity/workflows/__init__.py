@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 
-from parity.errors import InputError
+from parity.errors import InputError, missing_extra
 from parity.workflows.params import with_arguments
 
 _HERE = Path(__file__).parent
@@ -32,10 +32,7 @@ class Workflow:
     def require_extra(self) -> None:
         """Name what the port would fail to import, before R spends any time."""
         if missing := [module for module in self.modules if find_spec(module) is None]:
-            raise InputError(
-                f"This workflow needs {' and '.join(missing)}, from the {self.extra} extra: "
-                f"in parity's folder, run pip install -e '.[{self.extra}]'"
-            )
+            raise missing_extra("This workflow", " and ".join(missing), str(self.extra))
 
     def require_params(self, arguments: Sequence[str]) -> None:
         """Refuse parameters that the port's call to `read_params` would."""

@@ -88,6 +88,7 @@ def test_a_label_is_not_a_column_name(read):
     ("name", "content", "pattern"),
     [
         ("a.jsonl", RECORD + "{\n", "Line 2 is not a JSON object"),
+        ("a.json", '{"label": {"0": "a"}, "text": {"0": "Hello"}}', "holds whole columns"),
         ("a.jsonl", "[" * 100_000, "Line 1 is not a JSON object"),
         ("a.jsonl", RECORD + '{"text": "Hello"}', "no label in line 2"),
         ("a.jsonl", RECORD + '{"label": "a", "text": "\\u0000"}', r"NUL.*\(line 2\)"),
@@ -115,7 +116,7 @@ def test_a_missing_file_and_a_folder(tmp_path):
 )
 def test_a_missing_library_is_named_with_its_command(read, monkeypatch, module, extra):
     monkeypatch.setitem(sys.modules, module, None)
-    with refused(rf"pip install '\.\[{extra}\]'"):
+    with refused(rf"pip install -e '\.\[{extra}\]'"):
         read("", f"data.{extra}")
 
 

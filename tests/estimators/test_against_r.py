@@ -162,6 +162,8 @@ def test_a_dfm_brings_its_feature_names():
 def test_what_cannot_be_done_is_refused():
     with pytest.raises(InputError, match="single text"):
         QuantedaVectorizer().fit("one text")
+    with pytest.raises(InputError, match="stopwords"):
+        QuantedaVectorizer(remove="english").fit(TEXTS)
     with pytest.raises(UnsupportedError, match="groups"):
         next(CaretFolds().split(TEXTS, LABELS, groups=LABELS))
 

@@ -125,3 +125,21 @@ def test_a_new_file_in_a_listed_folder_makes_a_recording_stale(run_parity, tmp_p
     assert run_parity(tmp_path, "record", "a.R", "-o", "kept", files=files).status == 0
     ran = run_parity(tmp_path, "check", "kept", "a.py", files={"parts/2.txt": "2"})
     assert "stale: parts/*.txt changed" in ran.output
+
+
+@pytest.mark.parametrize(
+    ("port", "status"),
+    [
+        ("x = 9\nx = 2\n", 2),
+        ("x = checkpoint('x', 9)\nx = 2\n", 1),
+        ("x = checkpoint('x', 1)\nx = 2\n", 0),
+    ],
+)
+def test_a_value_that_was_saved_and_then_overwritten_must_be_compared(
+    run_parity, tmp_path, port, status
+):
+    script = 'x <- 1\nwrite.csv(x, "x.csv")\nx <- 2\nunused <- 0\nunused <- 3\n'
+    files = {"a.R": script, "a.py": f"from parity import checkpoint\n{port}unused = 3\n"}
+    ran = run_parity(tmp_path, "check", "a.R", "a.py", files=files)
+    assert ran.status == status, ran.output
+    assert ("R overwrites it on line 3" in ran.output) == (status == 2)

@@ -1,6 +1,7 @@
 """Everything that is kept of one run of an R script."""
 
-from collections.abc import Set
+import re
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -67,6 +68,17 @@ class Recording:
     def last_assignments(self) -> dict[str, int]:
         """The position of each variable's last assignment."""
         return {assignment.name: i for i, assignment in enumerate(self.assignments)}
+
+    def overwritten_results(self) -> Iterator[tuple[int, int]]:
+        """The position of each value that was used and then replaced, and the line of that."""
+        latest: dict[str, int] = {}
+        for position, assignment in enumerate(self.assignments):
+            if (earlier := latest.get(assignment.name)) is not None:
+                between = self.steps[self.assignments[earlier].step + 1 : assignment.step]
+                code = "\n".join(self.script.code(step.line, step.last_line) for step in between)
+                if re.search(rf"(?<![\w.$@]){re.escape(assignment.name)}(?![\w.])", code):
+                    yield earlier, self.steps[assignment.step].line
+            latest[assignment.name] = position
 
     def code_of(self, assignment: Assignment) -> str:
         step = self.steps[assignment.step]

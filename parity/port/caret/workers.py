@@ -10,7 +10,7 @@ from joblib.parallel import get_active_backend
 
 from parity.port.caret.control import TrainControl
 from parity.port.caret.evaluation import Runner
-from parity.port.errors import InputError, ParityError
+from parity.port.errors import InputError, missing_extra
 
 
 @contextmanager
@@ -38,7 +38,5 @@ def _cluster() -> Any:
     try:
         from parity.port.caret import cluster
     except ImportError as error:
-        raise ParityError(
-            "A scheduler needs Dask; in parity's folder, run: pip install -e '.[dask]'"
-        ) from error
+        raise missing_extra("A scheduler", "Dask", "dask") from error
     return cluster
