@@ -89,7 +89,7 @@ def _format_of(source: Source, given: str | None, head: bytes) -> str | None:
 
 
 def read_json_lines(file: TextIO, encoding: str) -> Table:
-    """Read one object a line. The first objects' keys are the columns, unless they hold no cells."""
+    """Read one object a line. The first objects' keys are the columns, if not nested."""
     records = _json_records(lines_of(file))
     sample = some(records, SAMPLE_RECORDS, lambda record: record[2])
     cells = [cell for _, record, _ in sample for cell in record.items()]

@@ -97,7 +97,7 @@ def test_a_label_is_not_a_column_name(read):
         ("a.parquet", "", "not Parquet"),
         ("a.xls", GOOD, "save the table as CSV or xlsx"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_faulty_files_of_other_formats(read, name, content, pattern):
     with refused(pattern):

@@ -34,6 +34,11 @@ def survivors(monkeypatch):
     return after_a_moment
 
 
+def in_the_foreground():
+    """A job that a shell starts in the background, and its children, ignore Ctrl-C."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def wait_for(condition, seconds):
     deadline = time.monotonic() + seconds
     while not condition() and time.monotonic() < deadline:
@@ -113,7 +118,7 @@ def test_stopping_the_command_stops_r_and_leaves_no_report(tmp_path, survivors, 
     (out / "report.json").write_text('{"verdict": "same"}')
     command = [sys.executable, "-m", "parity", "audit", "a.R", "--out", "out"]
     env = os.environ | {"TMPDIR": str(tmp_path)}
-    with subprocess.Popen(command, cwd=tmp_path, env=env) as process:
+    with subprocess.Popen(command, cwd=tmp_path, env=env, preexec_fn=in_the_foreground) as process:
         log = out / "r.log"
         assert wait_for(lambda: log.exists() and "under way" in log.read_text(), seconds=120)
         process.send_signal(sent)
@@ -135,7 +140,8 @@ def forever(n):
 parity.cli.app = lambda: print("under way", flush=True) or forever(3)
 parity.cli.main()
 """
-    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as process:
+    command = [sys.executable, "-c", program]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, preexec_fn=in_the_foreground) as process:
         try:
             process.stdout.readline()
             time.sleep(0.2)
