@@ -10,7 +10,7 @@ from pathlib import Path
 
 from scipy import sparse
 
-from benchmarks.measure import time_python
+from benchmarks.corpora import Corpora
 from parity.harness.bridge.installation import provisioned
 from parity.harness.bridge.session import RSession
 from parity.harness.compare import compare
@@ -20,6 +20,10 @@ from parity.harness.twins import all_twins
 from parity.workflows import BUNDLED_CORPUS, WORKFLOWS
 
 NON_ZEROS = 10**7
+
+
+def lines(_: Corpora) -> Iterator[str]:
+    yield from ("| Work | Time |", "|---|---|", *recording(), *comparing())
 
 
 def recording() -> Iterator[str]:
@@ -39,7 +43,7 @@ def recording() -> Iterator[str]:
         for name, way in ways.items():
             started = time.perf_counter()
             way()
-            yield f"lsa.R, {name}: {time.perf_counter() - started:.1f} s"
+            yield f"| lsa.R, {name} | {time.perf_counter() - started:.1f} s |"
 
 
 def comparing() -> Iterator[str]:
@@ -50,5 +54,7 @@ def comparing() -> Iterator[str]:
     with RSession() as r:
         theirs = r.eval("x", x=same)
     for name, ours in (("identical", same), ("unrelated", matrix(1))):
-        seconds, _ = time_python(partial(compare, theirs, ours), repeats=1)
-        yield f"Comparing {name} matrices of {NON_ZEROS:,} non-zeros: {seconds:.2f} s"
+        started = time.perf_counter()
+        compare(theirs, ours)
+        seconds = time.perf_counter() - started
+        yield f"| Comparing {name} matrices of {NON_ZEROS:,} non-zeros | {seconds:.2f} s |"

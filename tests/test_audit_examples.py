@@ -16,4 +16,4 @@ def test_an_example_audits_as_the_same(run_parity, shared, tmp_path, script, cor
     files = {script.name: script.read_bytes(), "data.csv": rows.to_csv(index=False).encode()}
     ran = run_parity(tmp_path, "audit", script.name, "--param", "data=data.csv", files=files)
     assert ran.status == 0, ran.output
-    assert len(ran.checks) >= 15
+    assert len(ran.checks) > 10

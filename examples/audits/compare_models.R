@@ -10,7 +10,7 @@ df$target = factor(ifelse(df$label %in% unique(df$label)[1:2], "yes", "no"), lev
 dtm = dfm(tokens(df$text, what = "fastestword"))
 dtm = dfm_keep(dtm, names(topfeatures(dtm, 40, scheme = "docfreq")), valuetype = "fixed")
 X = convert(dfm_weight(dtm, "logcount"), to = "matrix")
-colnames(X) = make.names(colnames(X), unique = TRUE)
+colnames(X) = make.names(paste0("w_", colnames(X)), unique = TRUE)
 
 # Split ----
 set.seed(7)

@@ -256,7 +256,7 @@ LIMITS = {
     "longer.txt": (lambda: b"a" * 20_000_001, "more than 20,000,000 characters (line 1)"),
     "open.csv": (lambda: b'id,text\n1,"' + (b"a" * 999 + b"\n") * 21_000, "characters (line 2)"),
     "wide.csv": (lambda: b"text" + b"," * 100_000, "more than 100,000 columns"),
-    "deep.jsonl": (lambda: b'{"a":' * 100 + b"1" + b"}" * 100, "1 rows"),
+    "deep.jsonl": (lambda: b'{"text":"","a":' * 100 + b"1" + b"}" * 100, "1 rows"),
     "deeper.jsonl": (lambda: b'{"a":' * 101 + b"1" + b"}" * 101, "at most 100 levels"),
     "deepest.jsonl": (lambda: b'{"a":' + b"[" * 10**7, "at most 100 levels"),
     "large.xlsx": (lambda: overstated(FILES["xlsx"]), "unpacks to more than 2 GB"),

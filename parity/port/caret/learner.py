@@ -11,7 +11,7 @@ from parity.port.base.random import RandomStream
 from parity.port.caret.grids import subgrid
 from parity.port.caret.methods.method import Grid, Holdout, Method, rows_at, size_of
 from parity.port.caret.preprocess import PreProcess, Recipe
-from parity.port.caret.sampling import SAMPLERS
+from parity.port.caret.sampling import SAMPLERS, require_samplable
 from parity.port.errors import InputError
 
 
@@ -32,6 +32,10 @@ class Learner:
     method: Method
     recipe: Recipe | None
     sampling: str | None
+
+    def __post_init__(self) -> None:
+        if self.sampling:
+            require_samplable(self.method.x)
 
     def on_all_rows(
         self, stream: RandomStream, *, warn: bool = False

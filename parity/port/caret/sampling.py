@@ -36,6 +36,16 @@ def _joined(parts: list[np.ndarray]) -> np.ndarray:
     return np.concatenate([np.empty(0, np.int64), *parts])
 
 
+def require_samplable(x: Any) -> None:
+    """upSample and downSample take a column of either name for the classes, and drop it."""
+    columns = getattr(x, "columns", None)
+    if columns is not None and (clash := {"y", ".outcome"}.intersection(columns)):
+        raise UnsupportedError(
+            f"Sampling is not supported with a column named {min(clash)!r}, which R mistakes for "
+            "the classes. Rename it, in R too."
+        )
+
+
 SAMPLERS: dict[str, Sampler] = {"up": _up, "down": _down}  # each gives the positions it keeps
 
 
@@ -74,6 +84,7 @@ def _sampled(
         raise UnsupportedError("y has missing values; leave those rows out.")
     if not (as_list or isinstance(x, pd.DataFrame)):
         raise UnsupportedError("A sparse x cannot hold the classes as a column; pass list=True.")
+    require_samplable(x)
     rows = sampler(y, get_stream(random_state))
     if isinstance(x, pd.DataFrame):
         taken = x.take(rows).reset_index(drop=True)

@@ -17,7 +17,7 @@ def importance(
     """The mean decrease in accuracy (`type` 1), in impurity (2), or every measure that `x` has.
 
     With type 1, `class_` picks one class's measure; as in R, it has no effect without a type,
-    or in a regression, whose first measure is the rise in squared error.
+    and in a regression it picks the first measure that there is.
     `scale` divides the decreases in accuracy by their standard errors.
     """
     if type not in (None, 1, 2):
@@ -32,8 +32,10 @@ def importance(
         return table
     if type == 2:
         return table.iloc[:, -1:]
-    if class_ is None or not x.classes:
+    if class_ is None:
         return table.iloc[:, -2:-1]
+    if not x.classes:
+        return table.iloc[:, :1]
     if class_ not in table.columns:
         raise InputError(f"There is no measure for class {class_!r}; it needs importance=True.")
     return table[[class_]]

@@ -144,3 +144,12 @@ def test_a_fit_with_another_first_level_is_not_the_same(r):
     assert verdict(table) == verdict(by_hand, formula=False) == Verdict.IDENTICAL
     renamed = table.assign(f=table["f"].cat.rename_categories({"a": "other"}))
     assert verdict(renamed) == Verdict.DIFFERENT
+
+
+def test_a_column_that_r_would_sample_by_is_refused(r):
+    table = TABLE.rename(columns={"V1": "y"})
+    assert "y" not in r.call(Call("caret::upSample", table, Y)).names
+    with pytest.raises(UnsupportedError, match="column named 'y'"):
+        caret.up_sample(table, Y)
+    with pytest.raises(UnsupportedError, match="column named 'y'"):
+        caret.train(table, Y, "rpart", tr_control=caret.train_control(sampling="down"))

@@ -14,7 +14,7 @@ from parity.harness.compare.views import rebuild
 from parity.port import quanteda
 from parity.port.base import RandomStream, factor
 from parity.port.irlba import irlba
-from parity.port.random_forest import random_forest
+from parity.port.random_forest import importance, random_forest
 from parity.port.random_forest.ordering import presort
 from parity.port.random_forest.table import table_of
 
@@ -201,3 +201,9 @@ def test_what_the_port_lacks_is_not_compared(r, make_data, code):
     x, y = make_data(50, 3)
     outcome = compare(r.eval(code, x=x, y=y), random_forest(x, y, ntree=2, random_state=1))
     assert outcome.verdict == Verdict.NOT_COMPARED
+
+
+def test_a_class_picks_a_regressions_only_importance(r):
+    code = "randomForest::randomForest(matrix(runif(60), 30), runif(30), ntree = 3)"
+    fit, expected = r.eval(f"f <- {code}; list(f, randomForest::importance(f, 1, 'a'))").data
+    assert compare(expected, importance(rebuild(fit), 1, "a")).verdict == Verdict.IDENTICAL
