@@ -52,6 +52,10 @@ def dfm_lookup(
         totals = row_totals(x.matrix[:, others])
         if not len(sources):  # dfm_lookup() then leaves out the keys, and counts as ntoken() does
             matrix, keys, totals = matrix[:, :0], [], whole(totals).astype(float)
+        if nomatch in keys:
+            raise UnsupportedError(
+                f"nomatch={nomatch!r} is also a key, whose counts R adds to it; rename one."
+            )
         rest = sparse.csc_array(totals[:, None])
         matrix = sparse.hstack([matrix, rest], "csc")
         keys = [*keys, as_r_string(nomatch, "nomatch")]

@@ -173,7 +173,7 @@ def dfm_lookup_calls() -> Calls:
             **more,
         )
 
-    return lookups(exclusive=_flag) | lookups(nomatch=st.sampled_from(["other", "a"]))
+    return lookups(exclusive=_flag) | lookups(nomatch=st.sampled_from(["other", "b"]))
 
 
 def dfm_wordstem_calls() -> Calls:

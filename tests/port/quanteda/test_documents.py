@@ -178,3 +178,15 @@ def test_pads_and_leftovers_follow_the_oddities_of_r(r, features):
     keys = Call("quanteda::dictionary", {"key": "absent"})
     assert assert_twins_agree(r, Call("quanteda::dfm_lookup", x, keys, nomatch="other"))
     assert assert_twins_agree(r, Call("quanteda::dfm_remove", x, "x?", valuetype="regex"))
+
+
+def test_dfm_lookup_refuses_a_nomatch_that_is_a_key(r):
+    x, keys = q.dfm(q.tokens(["", "a b"])), q.dictionary({"k": "a", "a": []})
+    for clash in ({"nomatch": "a"}, {"nomatch": "K", "capkeys": True}):
+        with pytest.raises(UnsupportedError, match=r"nomatch=.* is also a key"):
+            q.dfm_lookup(x, keys, **clash)
+    counts = Call("quanteda::dfm", Call("quanteda::tokens", ["", "a b"]))
+    for value, capkeys in (("a", True), ("absent", False)):
+        keys = Call("quanteda::dictionary", {"k": value})
+        call = Call("quanteda::dfm_lookup", counts, keys, capkeys=capkeys, nomatch="k")
+        assert assert_twins_agree(r, call)
