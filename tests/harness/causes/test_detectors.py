@@ -211,3 +211,15 @@ def test_the_documented_causes_are_the_declared_ones():
         f"| `{c.id}` | {c.summary} | {'proof' if c.provable else 'hint'} | {c.fix} |"
         for c in CAUSES
     ]
+
+
+def test_a_ratio_is_put_down_to_n_minus_one_only_with_a_size_or_a_spread_in_sight():
+    assert found(1.0, 1.001) == ["unexplained"]
+    assert found(1.001, 1.0, past=Past(code="v <- var(x[x > 0])")) == ["n-minus-one hint"]
+
+
+def test_words_that_begin_alike_are_not_enough_to_blame_the_stemmer():
+    stemming = Past(code="words <- char_wordstem(words)")
+    assert found(["cash", "win*"], ["cash", "win"], past=stemming) == ["unexplained"]
+    assert found(["cash", "prize"], ["cash", "prizd"]) == ["unexplained"]
+    assert found(["cash", "generous"], ["cash", "gener"], past=stemming) == ["stemmer hint"]

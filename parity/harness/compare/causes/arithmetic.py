@@ -1,6 +1,7 @@
 """Numbers that are off by a constant factor, or only in their last digits."""
 
 import math
+import re
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from parity.harness.compare.causes.case import (
 LOG_BASES = {"10": math.log(10), "e": 1.0, "2": math.log(2)}
 _FEW = 3
 _MOST_ROWS_GUESSED = 10**5
+_SPREAD = re.compile(r"\b(?:var|sd|cov|scale|preProcess)\b(?!\s*=\s*F)")  # in R's code
 
 
 def _ratio(case: Case) -> float | None:
@@ -50,7 +52,7 @@ def _n_minus_one(case: Case) -> Match | None:
     sizes, found = {*case.r.shape, *case.past.sizes}, []
     for power, what in ((1, "n/(n-1)"), (2, "the square root of n/(n-1)")):
         n = round(1 / (1 - min(ratio, 1 / ratio) ** power))
-        plausible = n in sizes or 2 < n <= _MOST_ROWS_GUESSED
+        plausible = n in sizes or (2 < n <= _MOST_ROWS_GUESSED and _SPREAD.search(case.past.code))
         if n > 1 and plausible and close(max(ratio, 1 / ratio) ** power, n / (n - 1), 1e-12):
             found.append((n not in sizes, f"The ratio is {what} for n = {n:,}."))
     if not found:
@@ -108,7 +110,8 @@ def _rounding(case: Case) -> Match | None:
     ]
     if any(close(v.array[places], (a + b) / 2) for v in unrounded):
         return Match(f"{evidence}, and each was a half before R rounded it.")
-    return Match(f"{evidence}.") if scale > 1 else None
+    has_grounds = len(a) >= _FEW or "round" in case.past.code
+    return Match(f"{evidence}.") if scale > 1 and has_grounds else None
 
 
 CAUSES = (

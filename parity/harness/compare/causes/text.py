@@ -120,6 +120,11 @@ def _are_tokens(case: Case, r: Words, python: Words) -> bool:
     return distinct and max(word.count(" ") for word in r) < _FEW
 
 
+def _is_glob(word: str) -> bool:
+    """A pattern such as ``win*``, which is neither a token nor a stem."""
+    return word.endswith("*") and word[:-1].isalnum()
+
+
 def _stop_lists() -> Iterator[tuple[str, frozenset[str]]]:
     yield "quanteda's", frozenset(stopwords())
     # A port that used scikit-learn's list has loaded it.
@@ -147,7 +152,9 @@ def _stop_words(case: Case, r: Words, python: Words) -> Match | None:
 def _tokenizer(case: Case, r: Words, python: Words) -> Match | None:
     rules, found = [], []
     for name, rule in _TOKEN_RULES.items() if _are_tokens(case, r, python) else ():
-        theirs, ours = (any(w and rule(w) != [w] for w in side) for side in (r, python))
+        theirs, ours = (
+            any(w and rule(w) != [w] and not _is_glob(w) for w in side) for side in (r, python)
+        )
         if theirs != ours:
             rules.append(rule)
             found.append(f"{'R' if theirs else 'Python'} {name}")
@@ -174,9 +181,12 @@ def _stemmer(case: Case, r: Words, python: Words) -> Match | None:
     if 2 * mismatch(r, list(map(stem, python))) < odd:
         undone = case.having(python=rewritten(case.python, lambda word: [stem(word)]))
         return Match("R's words are the Snowball stems of Python's.", undone, detail)
-    only_r, only_python = set(r) - set(python), set(python) - set(r)
+    only_r, only_python = (
+        {word for word in set(one) - set(other) if not _is_glob(word)}
+        for one, other in ((r, python), (python, r))
+    )
     paired = _sharing_a_start(only_r, only_python) + _sharing_a_start(only_python, only_r)
-    if paired < 0.7 * odd:
+    if paired < 0.7 * odd or (paired < 2 * _FEW and "stem" not in case.past.code.lower()):
         return None
     return Match("The words of one side alone begin like those of the other.", detail=detail)
 
