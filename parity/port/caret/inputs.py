@@ -1,7 +1,7 @@
 """Check what ``train`` is given, and settle what R settles before it draws."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -20,6 +20,16 @@ from parity.port.caret.metrics import AGREEMENT, REGRESSION, TWO_CLASS
 from parity.port.caret.summaries import default_summary
 from parity.port.errors import InputError, UnsupportedError, require_choice
 from parity.port.stats.design import Design, model_frame
+
+
+def refuse_r_spellings(given: Iterable[str], own: Iterable[str]) -> None:
+    """Give Python's name for an argument that is spelt, or shortened, as in R."""
+    known = {*own, *(name for kind in METHODS.values() for name in kind.supported_options)}
+    for name in (name for name in given if name not in known):
+        start = name.lower().replace(".", "").replace("_", "")
+        meant = [ours for ours in known if ours.replace("_", "").startswith(start)]
+        if len(meant) == 1:
+            raise UnsupportedError(f"{name} is not supported by train; write {meant[0]}.")
 
 
 def model_matrix(x: Any, method: Any) -> tuple[NamedMatrix, Design]:
@@ -49,6 +59,7 @@ def set_up(method: Any, x: Any, y: Any, options: Mapping[str, Any]) -> Method:
     elif not is_classifier(method):
         raise InputError(f"method must be a name or a scikit-learn classifier, not {method!r}.")
     kind = METHODS[method] if isinstance(method, str) else EstimatorMethod
+    x = kind.typed(x)
     matrix = as_predictors(x) if kind.takes_factors else as_matrix(x)
     outcome = _outcome(y, kind.regresses)
     if len(outcome) != matrix.shape[0]:

@@ -33,6 +33,11 @@ def with_resamples(control: TrainControl, y: Outcome, stream: RandomStream) -> T
     index_out = control.index_out
     if index_out is None:
         index_out = numbered("Resample", [_others(rows, len(y)) for rows in rows_of(index)])
+        if control.method == "LOOCV" and any(len(rows) != 1 for rows in rows_of(index_out)):
+            raise UnsupportedError(
+                "With LOOCV, each entry of index must leave out one row, as R assumes that it "
+                "does. Use method='cv'."
+            )
     elif control.method == "LOOCV":
         raise UnsupportedError(
             "index_out is not supported with LOOCV, where R pairs its predictions with the "

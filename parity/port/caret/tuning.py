@@ -1,5 +1,6 @@
 """R's ``train``."""
 
+import inspect
 from collections.abc import Mapping
 from typing import Any
 
@@ -62,6 +63,7 @@ def train(
     scheduler : the address of a Dask scheduler, whose workers run them instead.
     options : go to the model, such as ``ntree``.
     """
+    inputs.refuse_r_spellings(options, inspect.signature(train).parameters)
     x, design = inputs.model_matrix(x, method) if formula else (x, None)
     model, stream = inputs.set_up(method, x, y, options), get_stream(random_state)
     control = inputs.settled_control(tr_control, model.levels)
@@ -84,6 +86,8 @@ def train(
     best, listed = 0, grids.ascending(grid)
     if control.method != "none":
         order, resamples = grids.simplest_first(grid, model), len(rows_of(control.index))
+        if control.method == "oob":  # caret sorts a forest's results by their first column
+            order = np.argsort(scores.results.iloc[:, 0].to_numpy(), kind="stable")
         ranked, rule = scores.results.iloc[order], control.selection_function
         best = int(order[grids.choose(ranked, metric, bool(maximize), rule, resamples)])
     if control.seeds:
@@ -128,4 +132,10 @@ def _candidates(
     grid = grids.distinct(grid)
     if is_single and size_of(grid) > 1:
         raise InputError("With method='none' there must be one candidate; shorten the grid.")
+    alone = {len(scored) == 1 for scored in model.fits(grid)}
+    if control.method == "LOOCV" and control.class_probs and len(alone) > 1:
+        raise InputError(
+            "With LOOCV and class_probs, R fails on a tune_grid in which one alpha has a single "
+            "lambda and another has several; give each alpha two or more."
+        )
     return grid

@@ -23,15 +23,23 @@ class NewLevelError(InputError):
 
 def model_frame(x: Any, name: str = "x") -> NamedMatrix:
     """Like `as_predictors`, but a table's text and logical columns become factors too."""
-    if isinstance(x, pd.DataFrame):
-        others = [j for j, kind in enumerate(x.dtypes) if kind.kind in "bO"]
-        x = x.copy(deep=False) if others else x
-        for j in others:
-            column = x.iloc[:, j]
-            if not isinstance(column.dtype, pd.CategoricalDtype):
-                is_logical = pd.api.types.infer_dtype(column) == "boolean"
-                x.isetitem(j, factor(column, [False, True] if is_logical else None))
-    return as_predictors(x, name)
+    return as_predictors(with_factors(x), name)
+
+
+def with_factors(x: Any, text: bool = True) -> Any:
+    """A table with factors for its logical columns and, if `text`, for its text."""
+    if not isinstance(x, pd.DataFrame):
+        return x
+    others = [j for j, kind in enumerate(x.dtypes) if kind.kind in "bO" and kind != "category"]
+    x = x.copy(deep=False) if others else x
+    for j in others:
+        column = x.iloc[:, j]
+        if pd.api.types.infer_dtype(column) == "boolean":
+            codes = factor(column, [False, True]).codes
+            x.isetitem(j, pd.Categorical.from_codes(codes, [False, True]))
+        elif text:
+            x.isetitem(j, factor(column))
+    return x
 
 
 def has_missing(values: Any) -> np.ndarray:
@@ -92,7 +100,8 @@ class Design:
                     "supported; make it an unordered one."
                 )
             found = _levels(kind)
-            used = np.unique(_codes(frame, j)) if drop_unused else range(len(found))
+            drops = drop_unused and kind.categories.dtype != bool  # a logical keeps both
+            used = np.unique(_codes(frame, j)) if drops else range(len(found))
             levels[names[j]] = [found[code] for code in used if code >= 0]
             if len(levels[names[j]]) < 2:
                 raise InputError(f"The factor {names[j]!r} needs two or more levels; leave it out.")

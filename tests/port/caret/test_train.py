@@ -223,6 +223,14 @@ def test_load_snow_takes_the_draw_of_library_dosnow(r):
             UnsupportedError,
             "index_out",
         ),
+        (
+            lambda: fitted(tr_control=train_control("LOOCV", index=[range(118)])),
+            UnsupportedError,
+            "index must leave out one row",
+        ),
+        (lambda: fitted(trControl=CV), UnsupportedError, "trControl .* write tr_control"),
+        (lambda: fitted(preProc="scale"), UnsupportedError, "write pre_process"),
+        (lambda: fitted(**{"class.weights": 1}), UnsupportedError, "write class_weights"),
         (lambda: fitted(tr_control=ONE_SE), InputError, "oneSE"),
         (lambda: fitted(TABLE.assign(Intercepts=1), formula=True), UnsupportedError, "would drop"),
         (lambda: fitted(TABLE.add_prefix("a "), formula=True), InputError, "make_names"),
@@ -246,3 +254,29 @@ def test_load_snow_takes_the_draw_of_library_dosnow(r):
 def test_refusals(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def small_call(method, control, **named):
+    y = factor(["ham", "spam"] * 5)
+    summary = Call("base::getExportedValue", "caret", "twoClassSummary")
+    control = Call("caret::trainControl", control, 2, classProbs=True, summaryFunction=summary)
+    return Call("caret::train", TABLE[:10], y, method, trControl=control, **named)
+
+
+@pytest.mark.parametrize("control", ["oob", "none", "cv"])
+@pytest.mark.parametrize("metric", [{}, {"metric": "ROC"}, {"metric": "Kappa"}], ids=str)
+def test_the_metric_falls_back_as_in_r(r, control, metric):
+    assert assert_twins_agree(r, small_call("rf", control, ntree=3, tuneLength=1, **metric))
+
+
+def test_loocv_fails_as_in_r_if_only_some_alphas_have_one_lambda(r):
+    grid = pd.DataFrame({"alpha": [0.0, 1, 1], "lambda": [0.1, 0.1, 0.2]})
+    assert not assert_twins_agree(r, small_call("glmnet", "LOOCV", tuneGrid=grid))
+
+
+@pytest.mark.parametrize("rule", ["best", "tolerance"])
+def test_out_of_bag_a_close_call_goes_as_in_r(r, rule):
+    control = Call("caret::trainControl", "oob", selectionFunction=rule)
+    grid = pd.DataFrame({"mtry": [5, 2, 6, 1, 4, 3]})
+    call = Call("caret::train", TABLE, Y, "rf", ntree=9, tuneGrid=grid, trControl=control)
+    assert all(assert_twins_agree(r, call, seed) for seed in range(8))

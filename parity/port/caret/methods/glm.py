@@ -11,7 +11,7 @@ from parity.port.base.random import RandomState, RandomStream
 from parity.port.caret.methods.method import Candidate, Grid, Holdout, Method, Tuned
 from parity.port.errors import InputError
 from parity.port.stats import GlmFit, glm
-from parity.port.stats.design import NewLevelError
+from parity.port.stats.design import NewLevelError, with_factors
 
 
 class GlmMethod(Method):
@@ -22,6 +22,10 @@ class GlmMethod(Method):
     model_type = GlmFit
     supported_options = ("family", "control", "epsilon", "maxit")
     takes_factors = True
+
+    @staticmethod
+    def typed(x: Any) -> Any:
+        return with_factors(x, text=False)
 
     def holdout(
         self,

@@ -63,6 +63,11 @@ class Method(ABC):
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.x, self.y, self.options)
 
+    @staticmethod
+    def typed(x: Any) -> Any:
+        """`x`, with its columns of the types that the model takes them for."""
+        return x
+
     def on(self, x: NamedMatrix, y: Outcome) -> Self:
         """The same method on other data."""
         return type(self)(x, y, self.options)

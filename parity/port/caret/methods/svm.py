@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from parity.port.base.matrix import dense
 from parity.port.base.random import RandomState, RandomStream, runif
@@ -61,6 +62,8 @@ class LinearSvmMethod(Method):
 
     @staticmethod
     def predict(tuned: Tuned, x: Any, probabilities: bool, random_state: RandomState) -> Any:
+        if isinstance(x, pd.DataFrame):  # caret makes a matrix of it, as in training
+            x = x.astype(dict.fromkeys(x.select_dtypes("bool"), float))
         predicted = tuned.model.predict(x, probability=probabilities, n_jobs=1)
         if not probabilities:
             return predicted
