@@ -24,7 +24,7 @@ from parity.harness.shrink.example import with_example
 from parity.harness.source import r_side
 from parity.harness.twins import PORTED_PACKAGES, twin_of
 from parity.harness.twins.expressions import Speller
-from parity.harness.twins.python_call import call_text
+from parity.harness.twins.python_call import call_text, remark
 from parity.harness.twins.quanteda3 import CHANGED, made_by, modern_steps
 from parity.harness.twins.replay import heeded, ignored, judge_call, run_port
 from parity.harness.twins.twin import Twin
@@ -223,12 +223,11 @@ class _Replay:
             raise UnsupportedError(call.obstacle)
         result, code = self._run(call, steps)
         outcome = judge_call(twin, call, result, self._stream)
-        source = Source(None, code)
         theirs, agrees = twin.result(call.result, heeded(twin, call)), outcome.verdict.passes
         check = check_of(
             call.name,
             outcome,
-            python=source,
+            python=Source(None, code + remark(twin, call, theirs)),
             predictions=predictions_of(call.name, "", theirs, result, agrees),
             pictures=pictures_of(theirs, result, differs=not agrees),
         )

@@ -77,8 +77,9 @@ def test_what_has_no_twin_is_not_compared(audited, calls):
 def test_the_python_call_is_given(calls):
     assert calls[14, "createFolds"]["python"]["code"] == (
         "from parity.port.caret import create_folds\ncreate_folds(y, k=k)"
+        "  # counts from 0, where R counts from 1"
     )
-    assert calls[4, "tokens"]["python"]["code"].endswith("tokens(x, remove_punct=True)")
+    assert calls[4, "tokens"]["python"]["code"].endswith("tokens(<x>, remove_punct=True)")
     assert calls[18, "predict"]["python"]["code"] == "fit.predict(iris)"
 
 

@@ -16,7 +16,7 @@ from parity.harness.compare.views.caret import (
     summary_function,
 )
 from parity.harness.compare.views.caret_scores import named_table
-from parity.harness.twins.formula import predictors, with_formula
+from parity.harness.twins.formula import variables, with_formula
 from parity.harness.twins.stats import family
 from parity.harness.twins.twin import Arguments, Twin, positions
 from parity.port import caret
@@ -45,7 +45,7 @@ def _with_newdata(arguments: Arguments) -> Arguments:
     names = list(design.variables if design else fit["finalModel"]["xNames"].data)
     if absent := set(names) - set(newdata.names or ()):
         raise InputError(f"newdata has no column {min(absent)!r}.")
-    return arguments | {"newdata": predictors(newdata, names)}
+    return arguments | {"newdata": variables(newdata, names)}
 
 
 def _predictions(result: RObject, arguments: Arguments) -> Any:

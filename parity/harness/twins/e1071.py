@@ -10,7 +10,7 @@ from parity.harness.bridge import from_r
 from parity.harness.bridge.robject import RObject
 from parity.harness.compare.view import Within
 from parity.harness.compare.views.design import unquoted
-from parity.harness.twins.formula import predictors, with_formula_omitting
+from parity.harness.twins.formula import variables, with_formula_omitting
 from parity.harness.twins.twin import Arguments, Twin, argument
 from parity.port.base.matrix import NamedMatrix, as_predictors, dense
 from parity.port.e1071 import SvmFit, svm
@@ -27,18 +27,24 @@ def _is_unknown(name: str) -> bool:
     return not any(known.startswith(name) for known in (*_OPTIONS, *_REFUSED, "x", "y"))
 
 
-def _dense(x: NamedMatrix) -> NamedMatrix:
+def _dense(x: Any) -> Any:
     """R scales a dense matrix, even one that crossed the bridge as a sparse one."""
-    return replace(x, values=dense(x.values))
+    return replace(x, values=dense(x.values)) if isinstance(x, NamedMatrix) else x
 
 
-def _table_or_matrix(value: RObject) -> Any:
-    return predictors(value) if "data.frame" in value.classes else argument(value)
+def _with_newdata(arguments: Arguments) -> Arguments:
+    """Without a formula, a logical is a number."""
+    if "newdata" not in arguments or "data.frame" not in arguments["newdata"].classes:
+        return arguments
+    table = variables(arguments["newdata"])
+    if isinstance(table, pd.DataFrame) and "svm.formula" not in arguments["object"].classes:
+        table = as_predictors(table, "newdata")
+    return arguments | {"newdata": table}
 
 
 def _x(value: RObject) -> Any:
     if "data.frame" in value.classes:
-        return _dense(predictors(value, value.names))
+        return _dense(as_predictors(variables(value, value.names)))
     if not from_r.is_matrix(value):
         raise UnsupportedError("x must be a matrix, a dfm or a data.frame.")
     return argument(value) if "@p" in value.attrs else _dense(as_predictors(argument(value)))
@@ -97,7 +103,7 @@ TWINS = (
         "e1071.predict_calls",
         on="svm",
         rename={"object": "self"},
-        convert={"newdata": _table_or_matrix},
+        prepare=_with_newdata,
         ignored=lambda name: name == "type",
     ),
     Twin(

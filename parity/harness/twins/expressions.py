@@ -26,13 +26,18 @@ def variable(name: str) -> str:
     return text
 
 
+def placeholder(name: str) -> str:
+    """For the user to fill in. It is not valid Python, so it cannot pick up a variable."""
+    return f"<{name}>"
+
+
 class Speller:
     """Writes expressions, and gathers the imports that they need."""
 
     def __init__(self, avoided: Collection[str] = ()) -> None:
         self._avoided = avoided  # R's functions that mean something else in the port
         self._imports: dict[str, set[str]] = {}
-        self.owner = "x"  # the object whose docvars are meant
+        self.owner = placeholder("x")  # the object whose docvars are meant
 
     @property
     def imports(self) -> list[str]:
@@ -79,6 +84,8 @@ class Speller:
             values = self._text(parts[1])
             several = values if parts[1]["constant"].is_null else f"[{values}]"
             return f"{self._text(parts[0])}.isin({several})"
+        if head in ("nrow", "ncol") and len(parts) == 1:
+            return f"{self._operand(parts[0])}.shape[{int(head == 'ncol')}]"
         if head == "$":
             return self._field(tree["classes"].data, *parts)
         if head == "c" and not tree["arguments"].names:

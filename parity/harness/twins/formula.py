@@ -1,8 +1,6 @@
 """R's formula interface, as the `x` and `y` that the port takes."""
 
 import re
-from collections.abc import Callable
-from typing import Any
 
 import pandas as pd
 
@@ -17,14 +15,11 @@ _FORMULA = re.compile(rf"\s*({_NAME})\s*~((?:\s*[+-]?\s*(?:{_NAME}))(?:\s*[+-]\s
 _TERM = re.compile(rf"([+-]?)\s*({_NAME})")
 
 
-def with_formula(
-    arguments: Arguments, name: str = "formula", read: Callable[..., Any] | None = None
-) -> Arguments:
+def with_formula(arguments: Arguments, name: str = "formula") -> Arguments:
     """Replace the formula called `name`, and `data`, by `x` and `y`.
 
     The formula may add and remove whole columns: ``y ~ .``, ``y ~ a + b``, ``y ~ . - a``.
     Missing values are left in. Arguments without a formula are returned as they are.
-    `read` stands in for `predictors`.
     """
     if name not in arguments:
         return arguments
@@ -51,7 +46,7 @@ def with_formula(
         )
     if response in chosen or not {response, *chosen} <= columns.keys():
         raise UnsupportedError(f"{name} must name whole columns of the data.frame `data`.")
-    return {"x": (read or predictors)(data, list(chosen)), "y": columns[response], **rest}
+    return {"x": variables(data, list(chosen)), "y": columns[response], **rest}
 
 
 def with_formula_omitting(arguments: Arguments) -> Arguments:
@@ -69,6 +64,29 @@ def with_formula_omitting(arguments: Arguments) -> Arguments:
     return given
 
 
+def terms(formula: RObject) -> list[str]:
+    """The names in a formula that `with_formula` takes, the response first."""
+    return [term.strip("`") for _, term in _TERM.findall(formula.scalar)]
+
+
+def variables(data: RObject, names: list[str] | None = None) -> NamedMatrix | pd.DataFrame:
+    """Like `predictors`, but with text and logicals too, which only a table can hold."""
+    columns = dict(data.items())
+    chosen = names or list(columns)
+    kept = {
+        name
+        for name in chosen
+        if columns[name].type in ("character", "logical")
+        and columns[name].attrs.keys() <= {"names"}
+    }
+    if not kept:
+        return predictors(data, names)
+    if rest := [name for name in chosen if name not in kept]:
+        kept.update(predictors(data, names and rest).columns or ())
+    table = {name: from_r.vector(columns[name]) for name in chosen if name in kept}
+    return pd.DataFrame(table, from_r.row_names(data))
+
+
 def predictors(data: RObject, names: list[str] | None = None) -> NamedMatrix:
     """Columns of a data.frame as a matrix; by default, all that hold numbers or factors."""
     columns = dict(data.items())
@@ -79,7 +97,7 @@ def predictors(data: RObject, names: list[str] | None = None) -> NamedMatrix:
 
     names = [name for name in columns if is_usable(columns[name])] if names is None else names
     if other := next((name for name in names if not is_usable(columns[name])), None):
-        raise UnsupportedError(f"Predictor {other!r} must hold numbers or be a factor.")
+        raise UnsupportedError(f"Predictor {other!r} is of a type that is not supported.")
     if not names:
         raise InputError("There are no predictors.")
     chosen = [columns[name] for name in names]

@@ -7,44 +7,116 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from parity.harness.bridge import from_r
 from parity.harness.bridge.robject import NULL, RObject
 from parity.harness.bridge.trace import TracedCall
-from parity.harness.twins.expressions import NoSpelling, Speller, variable
+from parity.harness.compare.view import Positions
+from parity.harness.twins.expressions import NoSpelling, Speller, placeholder, variable
+from parity.harness.twins.formula import terms
 from parity.harness.twins.replay import argument_names
 from parity.harness.twins.twin import DOTS, Arguments, Twin
+from parity.port.base.matrix import NamedMatrix
 from parity.port.quanteda import ndoc, nfeat
+from parity.port.stats.family import Family
 
 
 def call_text(speller: Speller, twin: Twin, call: TracedCall, arguments: Arguments) -> str:
     """Only what the script itself wrote is spelt out, so that no data shows."""
     written = {twin.python_name(name): how for name, how in call.written.items()}
     written.setdefault("file_encoding", "")  # which the harness may have supplied
-    names = argument_names(twin, call)
-    trees = dict(zip(map(twin.python_name, names), call.code.data, strict=False))
+    trees = _by_name(twin, call, call.code.data)
+    given = _by_name(twin, call, [value for _, value in call.arguments])
     if twin.python.__name__ == "__getitem__":
-        owner = _spelt(speller, trees.get("self", NULL), "x")
+        owner = _spelt(speller, trees.get("self", NULL), placeholder("x"))
         return f"{owner}[{_key(speller, owner, call, trees, arguments['key'])}]"
-    texts = {}
+    texts, columns = {}, _formula_columns(speller, trees, given, arguments)
     for name, value in arguments.items():
         if name == DOTS:
             parts = zip(value, call.code.data, strict=True)
             texts[name] = ", ".join(_part(speller, part, tree) for part, tree in parts)
+        elif name in columns:
+            texts[name] = columns[name]
+        elif name == "x" and _samples_positions(twin, call):
+            texts[name] = _count(speller, trees["x"])
+        elif isinstance(value, Family) or from_r.is_code(given.get(name, NULL)):
+            texts[name] = _function(speller, value)
         elif written.get(name) == "" or name in twin.fixed or _names_a_docvar(trees, name, value):
             texts[name] = _literal(value)
         else:
             tree = NULL if name in twin.takes_positions else trees.get(name, NULL)
-            texts[name] = _spelt(speller, tree, _placeholder(name, written.get(name, "?")))
-        speller.owner = texts.get("x", "x")
+            texts[name] = _spelt(speller, tree, _plain_name(name, written.get(name, "?")))
+            texts[name] += ".astype(float)" * _counts_logicals(given.get(name, NULL), value)
+        speller.owner = texts.get("x", placeholder("x"))
     owner = texts.pop("self", "")
     if owner:
-        method = f"{'model' if owner == 'self' else owner}.{twin.python.__name__}"
+        method = (
+            f"{owner.replace(placeholder('self'), placeholder('model'))}.{twin.python.__name__}"
+        )
         return f"{method}({_listed(twin, texts)})"
     return f"{speller.name(twin.python)}({_listed(twin, texts)})"
 
 
+def remark(twin: Twin, call: TracedCall, result: Any) -> str:
+    """A comment to end the call with, given R's `result` as it is compared."""
+    is_shifted = isinstance(result, Positions) or _samples_positions(twin, call)
+    return "  # counts from 0, where R counts from 1" if is_shifted else ""
+
+
+def _by_name(twin: Twin, call: TracedCall, items: list[RObject]) -> dict[str, RObject]:
+    return dict(zip(map(twin.python_name, argument_names(twin, call)), items, strict=False))
+
+
+def _formula_columns(
+    speller: Speller, trees: dict[str, RObject], given: dict[str, RObject], arguments: Arguments
+) -> dict[str, str]:
+    """`x` and `y` as columns of the data, if the call itself holds the formula."""
+    name = "form" if "form" in given else "formula"
+    if trees.get(name, NULL)["call"].data != ["~"]:
+        return {}
+    data = _spelt(speller, trees["data"], placeholder("data"))
+    named, chosen = terms(given[name]), list(arguments["x"].columns)
+    dropped = [term for term in named if term in (given["data"].names or ()) and term not in chosen]
+    if "." not in named:
+        x = f"{data}[{chosen!r}]"
+    elif chosen == [column for column in given["data"].names or () if column not in dropped]:
+        x = f"{data}.drop(columns={dropped!r})"
+    else:
+        x = placeholder("x")
+    return {"x": x, "y": f"{data}[{named[0]!r}]"}
+
+
+def _samples_positions(twin: Twin, call: TracedCall) -> bool:
+    """Whether this is ``sample(1:n)`` or ``sample(seq_len(n))``."""
+    tree = _by_name(twin, call, call.code.data).get("x", NULL)
+    if twin.r != "base::sample" or tree["call"].data not in ([":"], ["seq_len"]):
+        return False
+    items = dict(call.arguments)["x"].array
+    starts_at_one = all(list(end["constant"].data) == [1] for end in tree["arguments"].data[:-1])
+    return starts_at_one and len(items) > 0 and items[-1] == len(items)
+
+
+def _count(speller: Speller, tree: RObject) -> str:
+    return _spelt(speller, tree["arguments"].data[-1], placeholder("n"))
+
+
+def _function(speller: Speller, value: Any) -> str:
+    """One of R's functions or families, as the port takes it."""
+    if callable(value):
+        return speller.name(value)
+    return repr(value.family if isinstance(value, Family) else value)
+
+
+def _counts_logicals(theirs: RObject, ours: Any) -> bool:
+    """Whether the logical columns of R's table were replayed as numbers, as for ``svm(x, y)``."""
+    is_converted = "data.frame" in theirs.classes and isinstance(ours, NamedMatrix)
+    return is_converted and any(
+        column.type == "logical" and name in ours.columns for name, column in theirs.items()
+    )
+
+
 def _part(speller: Speller, part: Any, tree: RObject) -> str:
     """One of several things to bind. A Series names its column."""
-    text = _spelt(speller, tree, "part")
+    text = _spelt(speller, tree, placeholder("part"))
     if isinstance(part, pd.Series) and part.name is not None:
         return f"{speller.name(pd.Series)}({text}, name={part.name!r})"
     return text
@@ -71,16 +143,16 @@ def _listed(twin: Twin, texts: dict[str, str]) -> str:
     return ", ".join([*leading, *(f"{name}={text}" for name, text in texts.items())])
 
 
-def _placeholder(name: str, how: str) -> str:
+def _plain_name(name: str, how: str) -> str:
     with contextlib.suppress(NoSpelling):
         return variable(how)
-    return name
+    return placeholder(name)
 
 
-def _spelt(speller: Speller, tree: RObject, placeholder: str) -> str:
+def _spelt(speller: Speller, tree: RObject, otherwise: str) -> str:
     with contextlib.suppress(NoSpelling):
         return speller.spell(tree)
-    return placeholder
+    return otherwise
 
 
 def _key(
@@ -88,7 +160,7 @@ def _key(
 ) -> str:
     """What goes between the brackets. A variable that holds positions counts from 0 in Python."""
 
-    def axis(name: str, chosen: Any, placeholder: str, size: Any) -> str:
+    def axis(name: str, chosen: Any, otherwise: str, size: Any) -> str:
         def all_but(left_out: str) -> str:
             return f"sorted(set(range({speller.name(size)}({owner}))) - set({left_out}))"
 
@@ -96,17 +168,17 @@ def _key(
         if isinstance(chosen, slice):
             return f"{chosen.start or ''}:{'' if chosen.stop is None else chosen.stop}"
         if given.type in ("logical", "character") or not tree["variable"].is_null:
-            return _spelt(speller, tree, placeholder)
+            return _spelt(speller, tree, otherwise)
         if call.written.get(name) == "":
             is_negative = chosen.dtype == bool
             return all_but(_run(np.flatnonzero(~chosen))) if is_negative else _run(chosen)
         operands = tree["arguments"].data if tree["call"].data == ["-"] else []
         if len(operands) == 1 and not operands[0]["variable"].is_null:
-            return all_but(_spelt(speller, operands[0], "left_out"))
-        return placeholder
+            return all_but(_spelt(speller, operands[0], placeholder("left_out")))
+        return otherwise
 
     keys = key if isinstance(key, tuple) else (key,)
-    return ", ".join(map(axis, "ij", keys, ("rows", "columns"), (ndoc, nfeat)))
+    return ", ".join(map(axis, "ij", keys, map(placeholder, ("rows", "columns")), (ndoc, nfeat)))
 
 
 def _run(positions: np.ndarray) -> str:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from parity.harness.bridge import from_r
 from parity.harness.bridge.robject import RObject
-from parity.harness.twins.formula import predictors, with_formula
+from parity.harness.twins.formula import variables, with_formula
 from parity.harness.twins.twin import Arguments, Twin, argument
 from parity.port.base.matrix import as_matrix
 from parity.port.random_forest import RandomForestFit, get_tree, importance, random_forest
@@ -21,7 +21,7 @@ _OPTIONS = (
 def _newdata(value: RObject) -> Any:
     """R takes a matrix to hold the codes of any factors, even if its columns have names."""
     if "data.frame" in value.classes:
-        return predictors(value)
+        return variables(value)
     return as_matrix(argument(value)) if from_r.is_matrix(value) else _several(value)
 
 

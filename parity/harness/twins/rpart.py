@@ -1,16 +1,14 @@
 """The twins of rpart."""
 
-from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from parity.errors import UnsupportedError
-from parity.harness.bridge import from_r
 from parity.harness.bridge.robject import RObject
 from parity.harness.compare.view import Positions
 from parity.harness.compare.views.rpart import zero_based_yval2
-from parity.harness.twins.formula import predictors, with_formula
+from parity.harness.twins.formula import variables, with_formula
 from parity.harness.twins.twin import Arguments, Twin
 from parity.port.base.matrix import NamedMatrix
 from parity.port.rpart import RpartFit, prune, rpart, rpart_control
@@ -21,27 +19,10 @@ _CONTROLS = (
 )
 
 
-def _variables(data: RObject, names: list[str] | None = None) -> NamedMatrix | pd.DataFrame:
-    """Like `predictors`, but with text and logicals too, which only a table can hold."""
-    columns = dict(data.items())
-    others = {
-        name
-        for name in names or columns
-        if columns[name].type in ("character", "logical")
-        and columns[name].attrs.keys() <= {"names"}
-    }
-    if not others:
-        return predictors(data, names)
-    rest = [name for name in names or columns if name not in others]
-    numbers = (predictors(data, names and rest).columns or ()) if rest else ()
-    table = {name: from_r.vector(columns[name]) for name in names or (*numbers, *others)}
-    return pd.DataFrame(table, from_r.row_names(data))
-
-
 def _newdata(value: RObject) -> NamedMatrix | pd.DataFrame:
     if "data.frame" not in value.classes:
         raise UnsupportedError("newdata must be a data.frame.")
-    return _variables(value)
+    return variables(value)
 
 
 def _prediction(result: RObject, arguments: Arguments) -> Any:
@@ -59,7 +40,7 @@ TWINS = (
         rpart,
         ("formula", "data", "weights", "method", "parms", "control", *_CONTROLS),
         "rpart.rpart_calls",
-        prepare=partial(with_formula, read=_variables),
+        prepare=with_formula,
         examples=150,
     ),
     Twin(

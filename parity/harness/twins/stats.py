@@ -6,9 +6,8 @@ from parity.errors import UnsupportedError
 from parity.harness.bridge import from_r
 from parity.harness.bridge.robject import NULL, RObject
 from parity.harness.compare.view import Within
-from parity.harness.twins.formula import predictors, with_formula_omitting
+from parity.harness.twins.formula import variables, with_formula_omitting
 from parity.harness.twins.twin import Arguments, Twin
-from parity.port.base.matrix import NamedMatrix
 from parity.port.stats import GlmFit, glm, glm_control
 from parity.port.stats.family import Family
 
@@ -22,10 +21,10 @@ def family(value: RObject) -> Any:
     return value.scalar if from_r.is_code(value) else from_r.from_r(value)
 
 
-def _newdata(value: RObject) -> NamedMatrix | None:
+def _newdata(value: RObject) -> Any:
     if not value.is_null and "data.frame" not in value.classes:
         raise UnsupportedError("newdata must be a data.frame.")
-    return None if value.is_null else predictors(value)
+    return None if value.is_null else variables(value)
 
 
 def _unpadded(given: Arguments) -> Arguments:

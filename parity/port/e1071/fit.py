@@ -57,8 +57,9 @@ def svm(
     if tolerance > _FIRST_GAP:
         raise InputError("With a tolerance above 2 the model would be empty; lower it.")
     frame, classes = model_frame(x), _classes(y, type)
-    design, given = Design.of(frame, intercept=False), len(classes)
-    frame, kept = complete_rows(frame, classes.isna())
+    (frame, kept), given = complete_rows(frame, classes.isna()), len(classes)
+    is_shorter = len(kept) < given and isinstance(x, pd.DataFrame)  # text may then lose a level
+    design = Design.of(model_frame(x.iloc[kept]) if is_shorter else frame, intercept=False)
     matrix, classes = design.matrix(frame, "x"), classes[kept]
     require_finite(matrix, "x")
     numbers, labels = pd.factorize(classes.codes.astype(np.int64))

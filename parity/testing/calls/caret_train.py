@@ -55,7 +55,9 @@ def train_control_calls(
     method, number = draw(st.sampled_from(schemes)), draw(st.integers(2, 3))
     given = {"method": method, "number": number} | draw(_splits(rows, number))
     if method == "LOOCV":
-        given.pop("indexOut", None)  # which is refused
+        given.pop("indexOut", None)  # which is refused, as is holding out several rows
+        if "index" in given:
+            given["index"] = [draw(generators).permutation(rows)[1:] + 1 for _ in range(number)]
     if method == "repeatedcv":
         given["repeats"] = draw(st.integers(1, 2))
     kept = st.sampled_from(["all", "final", "none"])
@@ -107,6 +109,10 @@ def _data(draw: st.DrawFn, method: str, formula: bool) -> tuple[pd.DataFrame, An
             generator.random(len(y)) < 0.3, y.codes % 3, generator.integers(3, size=len(y))
         )
         x = x.assign(kind=pd.Categorical.from_codes(codes, ["z", "a-b", "c"]))
+    if draw(st.booleans()):
+        x = x.assign(flag=generator.random(len(y)) < np.where(y.codes == 0, 0.6, 0.1))
+    if formula and draw(st.booleans()):
+        x = x.assign(word=generator.choice(["b", "B", "a"], len(y)))
     if METHODS[method].regresses and draw(st.integers(0, 3)) == 3:
         return x, y.codes + generator.normal(size=len(y)).round(draw(st.sampled_from([0, 9])))
     return x, y

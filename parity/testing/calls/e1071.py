@@ -54,7 +54,7 @@ def svm_calls(draw: st.DrawFn, table: pd.DataFrame | None = None, **fixed: Any) 
         y = draw(st.sampled_from([y, y.codes * -9.0 + 1]))
     elif draw(st.booleans()):
         y = y.add_categories("unused").reorder_categories(["unused", *y.categories])
-    forms = [x, x.to_numpy(), Call("base::as.matrix", x)]
+    forms = [x, x.to_numpy(float, na_value=float("nan")), Call("base::as.matrix", x)]
     return Call("e1071::svm", draw(st.sampled_from(forms)), y, **named)
 
 
@@ -80,7 +80,9 @@ def predict_calls(draw: st.DrawFn) -> Call:
 
 
 def coef_calls() -> st.SearchStrategy[Call]:
-    fits = model_tables(factors=False).flatmap(
-        lambda table: svm_calls(table, kernel="linear") | formula_calls(table, kernel="linear")
-    )
+    def linear(table: pd.DataFrame) -> st.SearchStrategy[Call]:
+        numbers = table.select_dtypes(exclude=bool)  # a formula makes a factor, which is refused
+        return svm_calls(table, kernel="linear") | formula_calls(numbers, kernel="linear")
+
+    fits = model_tables(factors=False).flatmap(linear)
     return calls("stats::coef", fits)

@@ -69,6 +69,8 @@ def _data(draw: st.DrawFn) -> tuple[Any, Any]:
     """A matrix, or a table that may have factors; and classes or numbers."""
     x, y = draw(labelled_matrices())
     predictors = draw(st.sampled_from([x, _named(x)]) | _with_factors(x, y))
+    if isinstance(predictors, pd.DataFrame) and draw(st.booleans()):
+        predictors = predictors.assign(flag=draw(_generators).random(len(y)) < 0.3)
     return predictors, draw(st.just(y) | _numbers(y))
 
 
@@ -80,6 +82,8 @@ def _new_rows(draw: st.DrawFn, x: Any) -> Any:
     if not isinstance(x, pd.DataFrame):
         return draw(st.sampled_from([x, numbers]))
     new = pd.DataFrame(numbers, columns=x.columns)
+    for name in x.select_dtypes(bool):
+        new[name] = generator.random(size) < 0.5
     for name, column in x.select_dtypes("category").items():
         levels, ordered = list(column.cat.categories), column.cat.ordered
         choices = [levels] * 10 + [levels[::-1]] * 8 + [levels[1:] or levels, [*levels, "new"]]

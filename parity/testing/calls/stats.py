@@ -34,6 +34,11 @@ def model_tables(
     table = pd.DataFrame(values, columns=_NAMES[: values.shape[1]])
     for name in table.columns[generator.random(table.shape[1]) < (0.2 if factors else 0)]:
         table[name] = draw(labels(rows, max_classes=3)).add_categories(["unused"][: rows % 2])
+    if draw(st.booleans()):
+        flags = generator.random(rows) < draw(st.sampled_from([0.5, 0.1, 1]))
+        table.insert(draw(st.integers(0, 1)), "is so", pd.array(flags))
+    if factors and draw(st.booleans()):
+        table["word"] = generator.choice(["b", "B", "a", "rare"], rows, p=[0.4, 0.3, 0.28, 0.02])
     table["y"] = y
     share = draw(st.sampled_from([0, 0, 0.02])) if missing else 0
     return table.mask(generator.random(table.shape) < share)

@@ -41,7 +41,10 @@ plain <- function(value, depth = 0) {
     attributes(value) <- NULL
     fields <- unlist(left_out[intersect(attrs$class, names(left_out))])
     sizes <- lapply(value[attrs$names == "trainingData"], dim)
+    # Only its terms tell which of an svm's variables were logical.
+    kinds <- if ("svm.formula" %in% attrs$class) lapply(value[attrs$names == "terms"], attr, "dataClasses")
     value[attrs$names %in% fields] <- list(NULL)
+    if (length(kinds)) value[attrs$names == "terms"] <- kinds
     if ("train" %in% attrs$class) value[attrs$names == "trainingData"] <- sizes
     value <- lapply(value, plain, depth + 1)
   } else if (typeof(value) == "S4") {

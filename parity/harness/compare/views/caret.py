@@ -1,6 +1,5 @@
 """The views of caret's controls, pre-processing and fits."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 
 from parity.errors import UnsupportedError
 from parity.harness.bridge import from_r
-from parity.harness.bridge.robject import RObject, named_list, strings
+from parity.harness.bridge.robject import RObject
 from parity.harness.compare import views
 from parity.harness.compare.view import IfKept, View, Within, has_class
 from parity.harness.compare.views.design import design_of, levels_of
@@ -199,12 +198,7 @@ def _r_train_fields(fit: RObject) -> dict[str, Any]:
 
 def design_of_fit(fit: RObject) -> Design | None:
     """How a fit that was made with a formula reads new data."""
-    if "train.formula" not in fit.classes:
-        return None
-    logicals = dict.fromkeys(fit["contrasts"].names or (), strings("FALSE", "TRUE"))
-    design = design_of(fit["coefnames"].data, named_list(logicals | dict(fit["xlevels"].items())))
-    used = {name: levels for name, levels in design.levels.items() if name in design.variables}
-    return replace(design, levels=used)
+    return design_of(fit["coefnames"].data, fit) if "train.formula" in fit.classes else None
 
 
 def _train(fit: RObject) -> TrainFit:

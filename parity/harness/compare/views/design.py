@@ -19,16 +19,19 @@ def levels_of(xlevels: RObject) -> dict[str, list[str]]:
     return {name: list(levels.data) for name, levels in xlevels.items()}
 
 
-def design_of(columns: Sequence[str], xlevels: RObject, intercept: bool = True) -> Design:
+def design_of(columns: Sequence[str], fit: RObject, intercept: bool = True) -> Design:
     """`columns` leaves out the intercept. Only whole variables, as in ``y ~ .``, are supported."""
-    levels = levels_of(xlevels)
+    kinds = zip(fit["terms"].names or (), fit["terms"].data, strict=False)  # see plain.R
+    logicals = (*(fit["contrasts"].names or ()), *(n for n, kind in kinds if kind == "logical"))
+    levels = {name: ["FALSE", "TRUE"] for name in logicals} | levels_of(fit["xlevels"])
     owners = {
         label + level: name
         for name, label in zip(levels, backticked(list(levels)), strict=True)
         for level in levels[name]
     }
     variables = dict.fromkeys(owners.get(column) or unquoted(column) for column in columns)
-    design = Design(list(variables), levels, intercept)
+    used = {name: levels[name] for name in variables if name in levels}
+    design = Design(list(variables), used, intercept)
     if design.columns != list(columns):
         raise UnsupportedError(
             "only whole columns of data, with treatment contrasts, are supported"

@@ -33,7 +33,7 @@ def _vectors(fit: RObject) -> Any:
 def _design(fit: RObject, width: int) -> Design:
     names = None if fit["sparse"].scalar else from_r.axis_names(fit["SV"])[1]
     if "svm.formula" in fit.classes:
-        return design_of(names or [], fit["xlevels"], intercept=False)
+        return design_of(names or [], fit, intercept=False)
     return Design.of(NamedMatrix(np.empty((0, width)), None, _given(names)), intercept=False)
 
 

@@ -26,7 +26,7 @@ def _design(fit: RObject) -> Design:
     first, *columns = fit["coefficients"].names or [""]
     if first != "(Intercept)" or not fit["offset"].is_null or fit["y"].is_null:
         raise UnsupportedError("a glm with an offset, no intercept or y = FALSE is not supported")
-    return design_of(columns, fit["xlevels"])
+    return design_of(columns, fit)
 
 
 def _triangle(fit: RObject) -> np.ndarray:
