@@ -109,7 +109,8 @@ def _prediction(corpus: Labelled, x: Any) -> Case:
 
 
 def _tuning(corpus: Labelled) -> Case:
-    counts = corpus.counts(2)
+    # With rarer words the classes separate, and the path that sets the grid takes minutes.
+    counts = corpus.counts(40)
     values = {"x": counts.matrix, "names": list(counts.features), "y": corpus.labels}
     control = train_control("cv", 5)
     return Case(

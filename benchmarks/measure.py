@@ -121,28 +121,31 @@ def _time_r(r: RSession, side: InR, cores: int) -> Timing:
     return Timing(seconds, memory, r.eval("local({ on.exit(.case <<- NULL); .case$.result })"))
 
 
+def _peak(pid: int) -> int:
+    """The most memory that a process has held; 0 once it has ended. Linux only."""
+    found = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return 1024 * sum(map(int, found))
+
+
 @contextlib.contextmanager
 def _watching(pid: int) -> Iterator[Callable[[], int]]:
-    """Gives a function that tells how far the process's peak memory has risen. Linux only."""
-
-    def peak() -> int:
-        return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0])
-
+    """Gives a function that tells how far the process's peak memory has risen."""
     Path(f"/proc/{pid}/clear_refs").write_text("5")
-    before = peak()
-    yield lambda: peak() - before
+    before = _peak(pid)
+    yield lambda: _peak(pid) - before
 
 
 def time_command(*arguments: Any) -> Timing:
-    """A `parity` command from its start, and the most that it and its children held at once."""
+    """A `parity` command from its start, and the sum of its own and its children's peaks."""
     command = [sys.executable, "-m", "parity", *map(str, arguments)]
-    started, peak = time.perf_counter(), 0
+    started, peaks = time.perf_counter(), {}
     process = psutil.Popen(command, stdout=subprocess.DEVNULL)
     while process.poll() is None:
-        with contextlib.suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
-            family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(member.memory_info().rss for member in family))
-            process.wait(0.02 if time.perf_counter() < started + 3 else 0.2)
+        with contextlib.suppress(psutil.NoSuchProcess, psutil.TimeoutExpired, OSError):
+            for member in (process, *process.children(recursive=True)):
+                peaks[member.pid] = max(peaks.get(member.pid, 0), _peak(member.pid))
+            # Looking takes time from a command that uses every core, so it is done ever less.
+            process.wait(max(0.02, (time.perf_counter() - started) / 100))
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return Timing(time.perf_counter() - started, peak)
+    return Timing(time.perf_counter() - started, sum(peaks.values()))

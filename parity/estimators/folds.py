@@ -5,11 +5,13 @@ from copy import deepcopy
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.model_selection import BaseCrossValidator
 from sklearn.utils import check_consistent_length
 from sklearn.utils.multiclass import type_of_target
 
 from parity.estimators.validation import checked_classes
+from parity.port.base import factor
 from parity.port.base.random import RandomState, RandomStream, get_stream
 from parity.port.caret import create_multi_folds, train_control
 from parity.port.caret.control import rows_of
@@ -56,7 +58,9 @@ class CaretFolds(BaseCrossValidator):
 
     def _training_rows(self, y: Any, stream: RandomStream) -> list[np.ndarray]:
         require_choice("drawn_by", self.drawn_by, ("createMultiFolds", "train"))
-        if y is None or type_of_target(y) != "continuous":
+        if isinstance(getattr(y, "dtype", None), pd.CategoricalDtype) and not y.isna().any():
+            y = factor(y)  # scikit-learn's checks would sort every label
+        elif y is None or type_of_target(y) != "continuous":
             _, y, _ = checked_classes(y)
         if self.drawn_by == "createMultiFolds":
             return rows_of(create_multi_folds(y, self.k, self.times, random_state=stream))
