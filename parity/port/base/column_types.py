@@ -34,6 +34,7 @@ _all_decimals = _column_of(rf"[+-]?+{_DECIMAL}")
 _all_numbers = _column_of(rf"{_NUMBER}[{_SPACES}]*+")
 _all_complex = _column_of(rf"{_NUMBER}(?:i|(?=[+-]){_NUMBER}i)?[{_SPACES}]*+")
 _after_number = re.compile(rf"(?:{_NUMBER}(?:i|(?=[+-]){_NUMBER}i)?)?[ \t\n\v\f\r]*+").match
+_is_capital_nan = re.compile(rf"[ \t\n\v\f\r]*+NA[nN][{_SPACES}]*+").fullmatch
 _is_short_hexadecimal = re.compile(r"[+-]?0[xX][0-9a-fA-F]{1,16}").fullmatch
 
 
@@ -47,11 +48,25 @@ def guess_type(fields: np.ndarray) -> Any:
         return _logicals(given, present)
     if (integers := _integers(given, present)) is not None:
         return integers
+    given = _with_late_nans(given)
     if _all_numbers(given):
         return _doubles(given, present)
     if _all_complex(given):
         raise UnsupportedError("R reads it as complex numbers; give its class in col_classes.")
     return None
+
+
+def _with_late_nans(given: np.ndarray) -> np.ndarray:
+    """``type.convert`` takes NAN for text, unless it has already met a number with a fraction."""
+    if "NA" not in "".join(given):
+        return given
+    late = np.flatnonzero([bool(_is_capital_nan(field)) for field in given])
+    before = given[: late[0] if len(late) else 0]
+    if _integers(before, np.ones(len(before), bool)) is not None:
+        return given
+    given = given.copy()
+    given[late] = "NaN"
+    return given
 
 
 def stumbles_on_latin1(fields: np.ndarray) -> bool:

@@ -41,7 +41,9 @@ def extended_mean(x: ArrayLike) -> float:
     """R's ``mean``, which corrects a mean of doubles by the mean of the residuals."""
     values = np.asarray(x)
     mean = _long_mean(values)
-    if values.dtype.kind == "f" and np.isfinite(mean):
+    if values.dtype.kind == "f" and abs(mean) * len(values) > np.finfo(float).max:
+        mean = _long_sum(values / len(values))  # the sum is no double, so R divides first
+    if values.dtype.kind == "f" and np.isfinite(float(mean)):
         mean = mean + _long_mean(values.astype(np.longdouble) - mean)
     return float(mean)
 

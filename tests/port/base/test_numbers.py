@@ -85,3 +85,10 @@ def test_quantile_and_summary_refuse_what_they_cannot_do():
         quantile([1, 2], 1.5)
     with pytest.raises(UnsupportedError, match="must hold numbers"):
         summary(["a"])
+
+
+def test_a_mean_whose_sum_overflows(r):
+    largest, generator = np.finfo(float).max, np.random.default_rng(0)
+    samples = [np.full(n, largest) for n in range(2, 40)]
+    samples += [largest * generator.uniform(-0.2, 1, 9) for _ in range(200)]
+    assert list(map(extended_mean, samples)) == list(r.eval("sapply(x, mean)", x=samples).array)

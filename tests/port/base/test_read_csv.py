@@ -109,3 +109,20 @@ def test_refusals(file, content, options, error, message):
 def test_a_missing_file_is_named(tmp_path):
     with pytest.raises(InputError, match=r"absent\.csv: No such file"):
         read_csv(tmp_path / "absent.csv")
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        "0.5 NAN",
+        "1 0.5 NAn 2",
+        "NAN 0.5",
+        "1 NAN 0.5",
+        "3000000000 NAN",
+        "0.5 NAN x",
+        "Inf NAN NAN",
+    ],
+)
+def test_nan_in_capitals_is_a_number_only_after_a_fraction(r, tmp_path, column):
+    (path := tmp_path / "a.csv").write_text("\n".join(["a", *column.split(), ""]))
+    assert assert_twins_agree(r, Call("utils::read.csv", str(path)))
