@@ -37,15 +37,18 @@ def test_twin_agrees_with_r(twin, r, pytestconfig):
 
 
 @each_twin
-def test_strategy_reaches_every_argument(twin):
+def test_every_argument_is_in_a_call_that_r_answers(twin, r, pytestconfig):
     unseen = set(twin.arguments)
+    can_ask = not twin.unpinned or pytestconfig.getoption("own_r")
 
     def leaves_none_unseen(call):
-        unseen.difference_update(twin.arguments[: len(call.args)], call.kwargs)
+        new = unseen & {*twin.arguments[: len(call.args)], *call.kwargs}
+        if new and (not can_ask or assert_twins_agree(r, call)):
+            unseen.difference_update(new)
         return not unseen
 
-    search = settings(max_examples=1000, phases=[Phase.generate])
+    search = settings(max_examples=5000, phases=[Phase.generate])
     try:
         find(strategy_of(twin), leaves_none_unseen, settings=search)
     except NoSuchExample:
-        pytest.fail(f"no call has {sorted(unseen)}")
+        pytest.fail(f"no call that R answers has {sorted(unseen)}")
