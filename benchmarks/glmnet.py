@@ -109,7 +109,7 @@ def _prediction(corpus: Labelled, x: Any) -> Case:
 
 
 def _tuning(corpus: Labelled) -> Case:
-    # With rarer words the classes separate, and the path that sets the grid takes minutes.
+    # With rarer words the classes separate, and the path that sets the grid can take minutes.
     counts = corpus.counts(40)
     values = {"x": counts.matrix, "names": list(counts.features), "y": corpus.labels}
     control = train_control("cv", 5)

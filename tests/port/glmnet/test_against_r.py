@@ -11,6 +11,7 @@ from parity.port.glmnet.options import checked_data, checked_options
 from parity.port.glmnet.path import fit_path
 from parity.port.quanteda import dfm, dfm_trim, tokens
 from parity.testing.twins import assert_twins_agree
+from parity.workflows import BUNDLED_CORPUS
 
 either_form = pytest.mark.parametrize("form", [np.asarray, sparse.csc_array])
 SHORT = {"nlambda": 15, "lambda.min.ratio": 0.1}
@@ -140,3 +141,23 @@ def test_threads_and_the_numbering_of_folds_change_no_bit():
     for folds in (one.foldid, one.foldid + 1):
         other = cv_glmnet(x, y, family=family, nlambda=9, foldid=folds, n_jobs=3)
         assert other.cvm.tobytes() == one.cvm.tobytes()
+
+
+@pytest.mark.parametrize("form", ["dfm", "matrix", "table", "formula"])
+def test_train_finds_its_lambdas_in_the_form_that_x_has(r, form):
+    """A large matrix that is mostly zeros leaves R as a sparse one, but is still dense there."""
+    messages = read_messages(BUNDLED_CORPUS)
+    counts = Call(
+        "quanteda::dfm", Call("quanteda::tokens", list(messages.texts), what="fasterword")
+    )
+    counts = Call("quanteda::dfm_match", counts, ["to", "you", "call", "your", "the", "now"])
+    matrix, y = Call("base::as.matrix", counts), pd.Categorical(messages.labels)
+    data = {
+        "dfm": (counts, y),
+        "matrix": (matrix, y),
+        "table": (Call("base::as.data.frame", matrix), y),
+        "formula": (Call("stats::as.formula", "y ~ ."), Call("base::data.frame", matrix, y=y)),
+    }
+    control = Call("caret::trainControl", "cv", 2)
+    call = Call("caret::train", *data[form], method="glmnet", trControl=control)
+    assert assert_twins_agree(r, call)

@@ -47,9 +47,9 @@ class GlmnetMethod(Method):
         return options
 
     def grid(self, length: int, stream: RandomStream) -> Grid:
-        # R fits this path to a dense copy of x, and with none of the user's options.
+        # R fits this path with none of the user's options.
         options = checked_options(self._family, alpha=0.5, nlambda=length + 2)
-        path = fit_path(replace(self._data, dense=True), options)
+        path = fit_path(self._data, options)
         lambdas = pd.unique(path.coefficients.lambdas)[1:-1]
         if not len(lambdas):
             raise InputError("glmnet finds no lambdas to try on this data; pass tune_grid.")
