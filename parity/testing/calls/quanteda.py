@@ -1,5 +1,6 @@
 """Calls to quanteda."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ from parity.testing.calls.quanteda_tokens import (
 from parity.testing.strategies import matrices
 
 _flag = st.booleans()
-_base = st.sampled_from([10, 2, 3, np.e, 0.5])
+_base = st.sampled_from([10, 2, 3, math.e, 0.5])
 _term_schemes = st.sampled_from(
     ["count", "prop", "propmax", "logcount", "boolean", "augmented", "logave"]
 )
