@@ -3,9 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-import pandas as pd
-from scipy import sparse
-
 from parity.errors import InputError
 from parity.harness.bridge import from_r
 from parity.harness.bridge.robject import RObject
@@ -21,9 +18,9 @@ from parity.harness.compare.views.caret import (
 from parity.harness.compare.views.caret_scores import named_table
 from parity.harness.twins.formula import variables, with_formula
 from parity.harness.twins.stats import family
-from parity.harness.twins.twin import Arguments, Twin, argument, positions
+from parity.harness.twins.storage import as_stored, densely
+from parity.harness.twins.twin import Arguments, Twin, positions
 from parity.port import caret
-from parity.port.base.matrix import NamedMatrix, dense
 from parity.port.caret.methods import METHODS
 
 _TUNING = ("method", "preProcess", "metric", "maximize", "trControl", "tuneGrid", "tuneLength")
@@ -41,15 +38,9 @@ def _training_data(arguments: Arguments) -> Arguments:
     """Two methods treat dense and sparse x apart, and a dense one may have crossed as sparse."""
     given = with_formula(arguments, "form")
     x, method = given.get("x"), given.get("method")
-    if method is None or list(method.data) not in (["glmnet"], ["svmLinear2"]):
+    if x is None or method is None or list(method.data) not in (["glmnet"], ["svmLinear2"]):
         return given
-    if isinstance(x, RObject) and "@p" not in x.attrs:
-        x = argument(x)
-    if isinstance(x, NamedMatrix):
-        return given | {"x": replace(x, values=dense(x.values))}
-    if isinstance(x, pd.DataFrame) and hasattr(x, "sparse"):
-        return given | {"x": x.sparse.to_dense()}
-    return given | {"x": dense(x)} if sparse.issparse(x) else given
+    return given | {"x": as_stored(x) if isinstance(x, RObject) else densely(x)}
 
 
 def _with_newdata(arguments: Arguments) -> Arguments:

@@ -11,8 +11,9 @@ from parity.harness.bridge.robject import RObject
 from parity.harness.compare.view import Within
 from parity.harness.compare.views.design import unquoted
 from parity.harness.twins.formula import variables, with_formula_omitting
+from parity.harness.twins.storage import densely
 from parity.harness.twins.twin import Arguments, Twin, argument
-from parity.port.base.matrix import NamedMatrix, as_predictors, dense
+from parity.port.base.matrix import as_predictors
 from parity.port.e1071 import SvmFit, svm
 
 _OPTIONS = (
@@ -27,11 +28,6 @@ def _is_unknown(name: str) -> bool:
     return not any(known.startswith(name) for known in (*_OPTIONS, *_REFUSED, "x", "y"))
 
 
-def _dense(x: Any) -> Any:
-    """R scales a dense matrix, even one that crossed the bridge as a sparse one."""
-    return replace(x, values=dense(x.values)) if isinstance(x, NamedMatrix) else x
-
-
 def _with_newdata(arguments: Arguments) -> Arguments:
     """Without a formula, a logical is a number."""
     if "newdata" not in arguments or "data.frame" not in arguments["newdata"].classes:
@@ -44,10 +40,10 @@ def _with_newdata(arguments: Arguments) -> Arguments:
 
 def _x(value: RObject) -> Any:
     if "data.frame" in value.classes:
-        return _dense(as_predictors(variables(value, value.names)))
+        return densely(as_predictors(variables(value, value.names)))
     if not from_r.is_matrix(value):
         raise UnsupportedError("x must be a matrix, a dfm or a data.frame.")
-    return argument(value) if "@p" in value.attrs else _dense(as_predictors(argument(value)))
+    return argument(value) if "@p" in value.attrs else densely(as_predictors(argument(value)))
 
 
 def _from_x_and_y(arguments: Arguments) -> Arguments:
@@ -71,7 +67,7 @@ def _hyperplane(result: RObject, arguments: Arguments) -> Within:
 
 def _from_formula(arguments: Arguments) -> Arguments:
     given = with_formula_omitting(arguments)
-    return given | {"x": _dense(given["x"])}
+    return given | {"x": densely(given["x"])}
 
 
 _SVM = Twin(

@@ -1,15 +1,13 @@
 """The twins of glmnet."""
 
-from dataclasses import replace
 from typing import Any
-
-from scipy import sparse
 
 from parity.harness.bridge import from_r
 from parity.harness.bridge.robject import RObject
 from parity.harness.compare.view import Positions
+from parity.harness.twins.storage import as_stored
 from parity.harness.twins.twin import Arguments, Twin, argument, positions
-from parity.port.base.matrix import as_matrix
+from parity.port.base.matrix import NamedMatrix, as_matrix
 from parity.port.glmnet import CvGlmnetFit, GlmnetFit, cv_glmnet, glmnet
 
 _OPTIONS = (
@@ -19,12 +17,8 @@ _OPTIONS = (
 _SEARCH = ("type.measure", "nfolds", "foldid", "grouped", "keep", "parallel")
 
 
-def _as_in_r(x: RObject) -> Any:
-    """A dense matrix that crossed as sparse is made dense again: glmnet treats the two apart."""
-    matrix = as_matrix(argument(x))
-    if sparse.issparse(matrix.values) and "@p" not in x.attrs:
-        return replace(matrix, values=matrix.values.toarray())  # type: ignore[union-attr]
-    return matrix
+def _as_in_r(x: RObject) -> NamedMatrix:
+    return as_matrix(as_stored(x))
 
 
 def _new_rows(newx: RObject) -> Any:
