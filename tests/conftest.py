@@ -23,7 +23,6 @@ forget_local_constants(pytest.MonkeyPatch())
 
 
 def pytest_addoption(parser):
-    parser.addoption("--soak", type=int, metavar="N", help="N fresh examples a twin; N/10 if slow")
     parser.addoption("--own-r", metavar="PATH", help="ask this R in place of the pinned one")
 
 

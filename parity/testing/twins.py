@@ -13,11 +13,19 @@ from parity.harness.twins import all_twins, twin_of
 from parity.harness.twins.replay import heeded, judge_call, run_port
 from parity.harness.twins.twin import Twin
 from parity.port.base import RandomStream
+from parity.testing.strategies import seeds
+
+Example = tuple[Call, int, str]
+"""A call, a seed and a sample kind."""
 
 
 def strategy_of(twin: Twin) -> st.SearchStrategy[Call]:
     module, _, function = twin.strategy.rpartition(".")
     return getattr(importlib.import_module(f"parity.testing.calls.{module}"), function)()
+
+
+def examples_of(twin: Twin) -> st.SearchStrategy[Example]:
+    return st.tuples(strategy_of(twin), seeds(), st.sampled_from(["Rejection", "Rounding"]))
 
 
 def assert_twins_agree(

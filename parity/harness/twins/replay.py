@@ -1,6 +1,5 @@
 """Make one of R's calls again in Python, and compare."""
 
-import inspect
 import re
 from dataclasses import replace
 from typing import Any
@@ -53,8 +52,7 @@ def run_port(twin: Twin, call: TracedCall, arguments: Arguments, stream: RandomS
     # Left alone if it is there already, so that R's hidden state carries on from the last call.
     if not before.is_null and not np.array_equal(before.array, stream.random_seed):
         stream.random_seed = before.array
-    draws = "random_state" in inspect.signature(twin.python).parameters
-    keywords: Arguments = arguments | ({"random_state": stream} if draws else {})
+    keywords: Arguments = arguments | ({"random_state": stream} if twin.draws else {})
     return twin.python(*keywords.pop(DOTS, ()), **keywords)
 
 

@@ -1,8 +1,10 @@
 """An R function paired with its port."""
 
+import inspect
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -69,6 +71,10 @@ class Twin:
     @property
     def name(self) -> str:
         return self.r if self.on is None else f"{self.r}.{self.on}"
+
+    @cached_property
+    def draws(self) -> bool:
+        return "random_state" in inspect.signature(self.python).parameters
 
     @property
     def takes_positions(self) -> set[str]:

@@ -1,6 +1,7 @@
 """Calls to quanteda."""
 
 import math
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -32,12 +33,14 @@ _document_schemes = st.sampled_from(["count", "inverse", "inversemax", "inversep
 _adjustments = dict.fromkeys(("smoothing", "k", "threshold"), st.sampled_from([0, 0.5, 1, 2]))
 
 
+@cache
 def _counts() -> Calls:
     """Some have features that no document holds."""
     counts = calls("quanteda::dfm", some_tokens(), tolower=_flag) | sizes.flatmap(counted)
     return counts | calls("quanteda::dfm_match", counts, _features())
 
 
+@cache
 def _dfms() -> Calls:
     weighted = calls("quanteda::dfm_weight", _counts(), _term_schemes)
     return st.one_of(_counts(), _counts(), weighted, calls("quanteda::dfm_tfidf", _counts()))
@@ -125,6 +128,7 @@ def _varied() -> Calls:
     return _dfms() | calls("quanteda::dfm", tokens_ngrams_calls(), tolower=_flag)
 
 
+@cache
 def _of_size(size: int) -> Calls:
     weighted = calls("quanteda::dfm_weight", counted(size), st.sampled_from(["prop", "logcount"]))
     return st.one_of(counted(size), weighted, calls("quanteda::dfm_tfidf", counted(size)))

@@ -1,6 +1,7 @@
 """Calls to quanteda that name, describe and choose documents."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ def _lists(values: Any, size: int) -> st.SearchStrategy[list[Any]]:
     return st.lists(st.sampled_from(values), min_size=size, max_size=size)
 
 
+@cache
 def columns(size: int) -> st.SearchStrategy[Any]:
     """Vectors of each type, with ties and missing values, and factors with unused levels."""
     return st.one_of(
@@ -36,26 +38,31 @@ def columns(size: int) -> st.SearchStrategy[Any]:
     )
 
 
+@cache
 def masks(size: int) -> st.SearchStrategy[Any]:
     return _lists([True, True, False, None], size).map(lambda values: pd.array(values, "boolean"))
 
 
+@cache
 def tables(size: int) -> st.SearchStrategy[pd.DataFrame]:
     filled = st.dictionaries(st.sampled_from(_FIELDS), columns(size), min_size=1, max_size=3)
     return filled.map(pd.DataFrame)
 
 
+@cache
 def _names(size: int) -> st.SearchStrategy[Any]:
     distinct = st.permutations(_NAMES).map(lambda names: list(names[:size]))
     return st.one_of(distinct, _lists(_NAMES, size), st.permutations(range(size)))
 
 
+@cache
 def _texts(size: int) -> st.SearchStrategy[list[Any]]:
     marked = st.integers(1, 4).map(lambda count: "\ufeff" * count + "a")
     text = st.one_of(repetitive_texts(), documents(), splintered_texts(), marked, st.none())
     return st.lists(text, min_size=size, max_size=size)
 
 
+@cache
 @st.composite
 def corpora(draw: st.DrawFn, size: int) -> Call:
     """Most have docvars, and some have had documents reordered or repeated."""
@@ -65,14 +72,17 @@ def corpora(draw: st.DrawFn, size: int) -> Call:
     return Call("base::[", made, draw(_lists(range(1, size + 1), size))) if draw(_flag) else made
 
 
+@cache
 def tokenized(size: int) -> Calls:
     return calls("quanteda::tokens", corpora(size), remove_punct=_flag, padding=_flag)
 
 
+@cache
 def counted(size: int) -> Calls:
     return calls("quanteda::dfm", tokenized(size), tolower=_flag)
 
 
+@cache
 def _objects(size: int) -> Calls:
     return corpora(size) | tokenized(size) | counted(size)
 
@@ -187,6 +197,7 @@ def _subscripts(size: int, names: list[str]) -> st.SearchStrategy[Any]:
     )
 
 
+@cache
 def _rows(size: int) -> st.SearchStrategy[Any]:
     return _subscripts(size, ["text1", "text2", "text1.1"])
 

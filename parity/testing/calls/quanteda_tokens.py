@@ -1,5 +1,6 @@
 """Calls to quanteda's functions on texts and tokens."""
 
+from functools import cache
 from typing import Any
 
 import pandas as pd
@@ -43,15 +44,18 @@ _skips = st.lists(st.integers(0, 3), min_size=1, max_size=3)
 concatenators = st.sampled_from(["_", " ", "+", "·", "__"])
 
 
+@cache
 def splintered_texts() -> st.SearchStrategy[str]:
     """Texts at the edges of the tokenizers' rules."""
     return st.lists(st.sampled_from(SPLINTERS), max_size=25).map("".join)
 
 
+@cache
 def repetitive_texts() -> st.SearchStrategy[str]:
     return st.lists(st.sampled_from(WORDS), max_size=14).map(" ".join)
 
 
+@cache
 def some_texts() -> st.SearchStrategy[Any]:
     text = documents() | splintered_texts() | repetitive_texts()
     named = st.dictionaries(st.sampled_from(WORDS), text, min_size=1)
@@ -64,6 +68,7 @@ def _corpora(draw: st.DrawFn) -> Call:
     return Call("quanteda::corpus", texts, docvars=pd.DataFrame({"size": list(map(len, texts))}))
 
 
+@cache
 def some_tokens() -> Calls:
     texts = some_texts() | st.lists(repetitive_texts(), min_size=2) | _corpora()
     padded = st.builds(
@@ -86,6 +91,7 @@ def _matching() -> dict[str, st.SearchStrategy[Any]]:
     }
 
 
+@cache
 def _overlapping_tokens() -> Calls:
     """So few words that phrases match, and overlap."""
     text = st.lists(st.sampled_from(_FEW_WORDS), min_size=3, max_size=16).map(" ".join)
@@ -96,12 +102,14 @@ def _overlapping_tokens() -> Calls:
     )
 
 
+@cache
 def _any_tokens() -> Calls:
     """Some have been through a dictionary, and so have types that are not in use."""
     keyed = calls("quanteda::tokens_lookup", _overlapping_tokens(), some_dictionaries())
     return st.one_of(some_tokens(), some_tokens(), _overlapping_tokens(), keyed)
 
 
+@cache
 def _phrases() -> st.SearchStrategy[str]:
     return st.lists(st.sampled_from(_FEW_PATTERNS), min_size=1, max_size=4).map(" ".join)
 
@@ -122,6 +130,7 @@ def _entries(values: st.SearchStrategy[Any]) -> st.SearchStrategy[Any]:
     return keyed(values | nested | _list_of(values, max_size=3), st.just([]))
 
 
+@cache
 def some_dictionaries() -> Calls:
     values = st.lists(_phrases() | st.sampled_from(WORDS), max_size=4)
     return calls("quanteda::dictionary", _entries(values), tolower=_flag)

@@ -34,7 +34,10 @@ resolve <- function(value, traced = NULL) {
 }
 
 operations <- list(
-  call = function(call, traced = NULL) suppressMessages(suppressWarnings(resolve(call, traced))),
+  call = function(call, traced = NULL) {
+    value <- suppressMessages(suppressWarnings(resolve(call, traced)))
+    if (is.null(traced)) value # a trace has reported it
+  },
   eval = function(code, values) {
     suppressMessages(suppressWarnings(
       eval(parse(text = code, encoding = "UTF-8"), lapply(values, resolve), globalenv())

@@ -1,0 +1,1 @@
+"""Every twin's property on fresh examples: ``python -m parity.testing.soak --help``."""
