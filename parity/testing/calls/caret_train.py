@@ -118,6 +118,17 @@ def _data(draw: st.DrawFn, method: str, formula: bool) -> tuple[pd.DataFrame, An
     return x, y
 
 
+def _splittable(x: pd.DataFrame, y: pd.Categorical, fewest: int) -> pd.DataFrame:
+    """`x` without a set of `fewest` or more equal rows that has every class.
+
+    randomForest never returns if it is given only such rows, as it may be in a resample.
+    """
+    alike = pd.Series(y.codes).groupby(x.groupby(list(x), observed=True).ngroup())
+    is_stuck = alike.transform("nunique").eq(len(y.categories)) & alike.transform("size").ge(fewest)
+    first = x.iloc[:, 0]
+    return x.assign(**{x.columns[0]: first.mask(is_stuck & (y.codes == 0), first + 0.7)})
+
+
 def _metrics(control: Call, classes: int) -> st.SearchStrategy[str]:
     """Mostly those that are scored."""
     if not classes:
@@ -140,6 +151,8 @@ def _fits(
     control = draw(
         train_control_calls(len(y), classes, tuple(s for s in schemes if not unfit.get(s)))
     )
+    if classes and method == "rf":
+        x = _splittable(x, y, 2 if control.kwargs.get("sampling") == "down" else len(y) // 4)
     if classes and control.kwargs.get("classProbs") and draw(st.integers(0, 9)) < 9:
         y = y.rename_categories(make_names(y.categories, unique=True))
     shared = _some(
@@ -220,4 +233,5 @@ def tree_importance_calls(draw: st.DrawFn) -> Call:
 def forest_importance_calls(draw: st.DrawFn) -> Call:
     x, y = draw(_tables(complete=True))
     options = {"ntree": draw(st.integers(1, 8)), "importance": draw(st.booleans())}
-    return Call("caret::varImp", Call("randomForest::randomForest", x, y, **options))
+    forest = Call("randomForest::randomForest", _splittable(x, y, len(y)), y, **options)
+    return Call("caret::varImp", forest)
