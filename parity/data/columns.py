@@ -22,6 +22,7 @@ class Columns:
 
     names: Cells
     rows: Sequence[Row]
+    nested: frozenset[int]
 
     def choose(self, label: str | None, text: str | None) -> tuple[int, int]:
         """The positions of the labels and of the texts."""
@@ -73,6 +74,15 @@ class Columns:
             )
         return self._only(found, option)
 
+    def flat(self, column: int, option: str) -> int:
+        """The column, if each of its cells is one value."""
+        if column in self.nested:
+            raise InputError(
+                f"The cells of {self.title(column)} are lists or records; "
+                f"give {option} another column, or save one value in each."
+            )
+        return column
+
     def _named(self, usual: Sequence[str], option: str, taken: int | None) -> int | None:
         """The column with one of the usual names. The first of them outranks the others."""
         for names in (usual[:1], usual[1:]):
@@ -85,7 +95,7 @@ class Columns:
 
     def _only(self, found: list[int], option: str) -> int:
         if len(found) == 1:
-            return found[0]
+            return found[0] if option == "--keep" else self.flat(found[0], option)
         if not found and len(self._values) < 2:
             raise InputError(
                 "Fewer than two columns are filled in most rows; give each row a label and a text "
@@ -116,7 +126,7 @@ class Columns:
         return {
             column: set(values)
             for column, values in enumerate(columns)
-            if 2 * len(values) >= len(self.rows)
+            if 2 * len(values) >= len(self.rows) and column not in self.nested
         }
 
 

@@ -175,7 +175,11 @@ def read_parquet(file: BinaryIO) -> Table:
     parquet = _extra("pyarrow.parquet", "parquet")
     with _refusing_damage("Parquet"):
         source = parquet.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
-        names = tuple(source.schema_arrow.names)
+        schema = source.schema_arrow
+    names = tuple(schema.names)
+    is_nested = importlib.import_module("pyarrow.types").is_nested
+    nested = frozenset(j for j, kind in enumerate(schema.types) if is_nested(kind))
+    width = sum(not name.startswith("__index_level_") for name in names)
 
     def values() -> Iterator[tuple[str, ...]]:
         with _refusing_damage("Parquet"):
@@ -184,7 +188,7 @@ def read_parquet(file: BinaryIO) -> Table:
                 yield from zip(*columns, strict=True)
 
     rows = (_bounded(number, cells) for number, cells in enumerate(values(), 1))
-    return Table(rows, "Parquet", names=names)
+    return Table(rows, "Parquet", names=names, nested=nested, width=width)
 
 
 def _bounded(number: int, values: Iterable[str]) -> Row:

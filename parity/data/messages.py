@@ -48,14 +48,14 @@ def write_messages(messages: Messages, path: str | Path) -> None:
 
 
 def _read(table: Table, label: str | None, text: str | None) -> Messages:
-    rows = [row for row in table.rows if not is_empty(row[1])]
+    rows = [row for row in table.rows if not is_empty(row[1][: table.width])]
     if not rows:
         raise InputError("The file is empty; give one that has a label and a text in each row.")
     wanted = [choice for choice in (label, text) if choice is not None and not is_number(choice)]
     above, names, rows, layout = split_at_header(table, rows, lambda: find_header(rows, wanted))
     if not rows:
         raise InputError("There are no rows below the header; add a label and a text in each.")
-    columns = Columns(names, rows)
+    columns = Columns(names, rows, table.nested)
     label_column, text_column = columns.choose(label, text)
     # Where texts come first, a lone first cell may be a text that lacks its label.
     if not names and label_column == 0:

@@ -39,7 +39,7 @@ class Stream:
         self._above, self.names, self._sample, self._facts = split_at_header(
             table, rows, lambda: clues.header(rows, wanted)
         )
-        self.columns = Columns(self.names, self._sample)
+        self.columns = Columns(self.names, self._sample, table.nested)
         self.label_column: int | None = None
         self._needed = [0]
         self._text_column: int | None = None
@@ -67,7 +67,7 @@ class Stream:
         if text is not None:
             column = self.columns.given(text, "--text")
         elif filled(self.names) <= 1 and len(used) <= 1:
-            column = min(used, default=0)
+            column = self.columns.flat(min(used, default=0), "--text")
             self._require_texts(column)
         else:
             column = self.columns.find_texts(taken=self.label_column)

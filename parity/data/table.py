@@ -34,6 +34,10 @@ class Table:
     """The column names, where the format keeps them apart from the rows."""
     separator: str | None = None
     has_other_sheets: bool = False
+    nested: frozenset[int] = frozenset()
+    """The columns whose cells are lists or records."""
+    width: int | None = None
+    """How many columns are the table's own, where pandas has put its row numbers after them."""
 
 
 def is_empty(cells: Cells) -> bool:

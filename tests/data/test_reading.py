@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import openpyxl
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -14,6 +15,7 @@ from hypothesis import strategies as st
 from parity.data import Messages, decode, read_messages, write_messages
 from parity.data.delimited import SAMPLE_LINES, read_delimited
 from parity.data.formats import read_json_lines
+from parity.errors import InputError
 
 LABELS = ["ham", "spam", "ham", "ham", "spam", "ham", "spam", "ham"]
 TEXTS = [
@@ -99,6 +101,14 @@ def test_parquet(tmp_path):
     pq.write_table(pa.table(columns), tmp_path / "data.parquet")
     messages = read_messages(tmp_path / "data.parquet")
     assert (messages.labels, messages.texts) == (list("01001010"), TEXTS)
+
+
+def test_parquet_from_pandas_with_row_numbers_an_empty_row_and_lists(read):
+    table = pd.DataFrame({"y": LABELS, "words": [text.split() for text in TEXTS], "body": TEXTS})
+    table = pd.concat([table[:3], pd.DataFrame({"y": [None]}), table[3:]])
+    assert pairs(read(table.to_parquet(), "data.parquet")) == ROWS
+    with pytest.raises(InputError, match="column 2 'text' are lists or records"):
+        read(table.rename(columns={"words": "text"}).to_parquet(), "data.parquet")
 
 
 def test_json_lines(read):
