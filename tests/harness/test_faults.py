@@ -112,7 +112,8 @@ def test_what_came_before_an_error_is_still_judged(run_parity, tmp_path):
 
 @pytest.mark.parametrize("sent", [signal.SIGKILL, signal.SIGINT])
 def test_stopping_the_command_stops_r_and_leaves_no_report(tmp_path, survivors, sent):
-    (tmp_path / "a.R").write_text('system("sleep 600 &")\ncat("under way\\n")\nrepeat {}\n')
+    script = 'system("sleep 600 &"); cat(1, file = tempfile("own")); cat("under way\\n"); repeat {}'
+    (tmp_path / "a.R").write_text(script)
     out = tmp_path / "out"
     out.mkdir()
     (out / "report.json").write_text('{"verdict": "same"}')
@@ -121,9 +122,11 @@ def test_stopping_the_command_stops_r_and_leaves_no_report(tmp_path, survivors, 
     with subprocess.Popen(command, cwd=tmp_path, env=env, preexec_fn=in_the_foreground) as process:
         log = out / "r.log"
         assert wait_for(lambda: log.exists() and "under way" in log.read_text(), seconds=120)
+        (temporary_file,) = tmp_path.rglob("own*")
         process.send_signal(sent)
     assert process.returncode not in (0, 1)
     assert survivors() == []
+    assert not temporary_file.exists()
     assert not (out / "report.json").exists()
 
 

@@ -6,24 +6,27 @@ import os
 import select
 import signal
 import subprocess
+import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 from parity.errors import WorkerError
+from parity.harness.scratch import SCRATCH_PREFIX
 
 _POLL_SECONDS = 0.1
-# Waits for its input to close, which happens however the parent ends, then kills the group.
-_WATCHDOG = 'read _; kill -s KILL -- "-$0"'
+# Waits for its input to close, which happens however the parent ends, then clears up.
+_WATCHDOG = 'read _; kill -s KILL -- "-$0"; rm -rf -- "$1"'
 
 
 class Child:
     """Starts `command` in a process group of its own.
 
     The child finds the paths of its two pipes in ``PARITY_REQUESTS`` and ``PARITY_REPLIES``;
-    whatever it prints goes to `log`. Reading `replies` raises `WorkerError` if the child ends
-    first, even with status 0, or if `deadline` (on the monotonic clock) passes.
+    whatever it prints goes to `log`, and its ``TMPDIR`` ends with it. Reading `replies` raises
+    `WorkerError` if the child ends first, even with status 0, or if `deadline` (on the monotonic
+    clock) passes.
     """
 
     def __init__(
@@ -39,7 +42,11 @@ class Child:
         self.deadline: float | None = None
         their_requests, requests = os.pipe()
         replies, their_replies = os.pipe()
-        pipes = {
+        # R refuses to start in one whose path has a space.
+        parent = "/tmp" if " " in tempfile.gettempdir() else None
+        temporary = tempfile.mkdtemp(prefix=SCRATCH_PREFIX, dir=parent)
+        ours = {
+            "TMPDIR": temporary,
             "PARITY_REQUESTS": f"/dev/fd/{their_requests}",
             "PARITY_REPLIES": f"/dev/fd/{their_replies}",
         }
@@ -53,7 +60,7 @@ class Child:
                     stdout=output,
                     stderr=output,
                     cwd=cwd,
-                    env={**env, **pipes},
+                    env={**env, **ours},
                     pass_fds=(their_requests, their_replies),
                     start_new_session=True,
                 )
@@ -61,7 +68,7 @@ class Child:
             os.close(their_requests)
             os.close(their_replies)
         self._watchdog = subprocess.Popen(
-            ["/bin/sh", "-c", _WATCHDOG, str(self._process.pid)],
+            ["/bin/sh", "-c", _WATCHDOG, str(self._process.pid), temporary],
             stdin=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             start_new_session=True,

@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -66,8 +65,6 @@ def _installation(
     command: Sequence[str | Path], variables: dict[str, str], prefix: Path | None
 ) -> Installation:
     ours = {"PARITY_R_CODE": str(_MAIN.parent), "LANGUAGE": "en"}
-    if " " in tempfile.gettempdir():  # R would refuse to start
-        ours["TMPDIR"] = "/tmp"
     return Installation(tuple(map(str, command)), variables | ours, prefix)
 
 
