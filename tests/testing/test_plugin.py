@@ -161,6 +161,24 @@ def test_live_properties_have_no_deadline_and_a_fresh_stream(pytester, run):
     assert not (pytester.path / "parity-answers").exists()
 
 
+def test_the_option_names_another_r(pytester, run):
+    """Rscript hosts a user's own R, and gives it the file to run."""
+    pytester.makepyfile(
+        "def test(r):\n    assert any(word.startswith('--file=') for word in r('base::commandArgs'))"
+    )
+    run().assert_outcomes(failed=1)
+    run(f"--parity-r={installation.provisioned().prefix}").assert_outcomes(passed=1)
+    run(f"--parity-r={pytester.path}").stdout.fnmatch_lines(["*no R is there*"])
+
+
+def test_packages_are_added_to_the_pinned_r(pytester, run, monkeypatch):
+    pinned, asked = installation.provisioned(), []
+    monkeypatch.setattr(installation, "provisioned", lambda pins, _: asked.extend(pins) or pinned)
+    pytester.makepyfile("def test(r):\n    assert r('base::abs', -1) == 1")
+    run("--parity-r-package=NLP", "--parity-r-package=tm").assert_outcomes(passed=1)
+    assert asked == [*installation.PINS, "r-nlp", "r-tm"]
+
+
 @pytest.mark.parametrize("option", ["--parity-mode=replays", "--parity-source=absent.R"])
 def test_bad_options_are_refused(run, option):
     assert run(option).ret == pytest.ExitCode.USAGE_ERROR

@@ -1,11 +1,13 @@
 """Put fresh examples of every twin's property to R. Exits 1 if the port differs on any."""
 
 import argparse
+import gc
 import re
 import secrets
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from itertools import groupby
 
 import numpy as np
@@ -30,6 +32,7 @@ def is_slow(twin: Twin) -> bool:
 def _start(installation: Installation) -> None:
     global _oracle
     _oracle = Oracle(installation)
+    gc.set_threshold(100_000)
 
 
 def _round(twins: list[str], number: int) -> list[Trial]:
@@ -66,13 +69,13 @@ def soak(twins: list[Twin], numbers: range, installation: Installation, jobs: in
 
 def shrink(twin: str, number: int, installation: Installation) -> bool:
     """Print the smallest form of an example. Tell whether it was no mismatch after all."""
-    oracle = Oracle(installation)
-    if oracle.ask(drawn(twin, number))[1] is None:
-        print(f"{twin} {number} agrees with R.")
-        return True
-    example = shrunk(twin, number, lambda example: oracle.ask(example)[1] is not None)
-    with np.printoptions(threshold=sys.maxsize, floatmode="unique"):
-        print(*example, oracle.ask(example)[1], sep="\n")
+    with closing(Oracle(installation)) as oracle:
+        if oracle.ask(drawn(twin, number))[1] is None:
+            print(f"{twin} {number} agrees with R.")
+            return True
+        example = shrunk(twin, number, lambda example: oracle.ask(example)[1] is not None)
+        with np.printoptions(threshold=sys.maxsize, floatmode="unique"):
+            print(*example, oracle.ask(example)[1], sep="\n")
     return False
 
 

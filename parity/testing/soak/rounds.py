@@ -1,6 +1,5 @@
 """One example for each twin, with the inputs that they share made only once."""
 
-import gc
 import hashlib
 import pickle
 import traceback
@@ -45,10 +44,8 @@ class Oracle:
 
     def __init__(self, installation: Installation) -> None:
         forget_local_constants(pytest.MonkeyPatch())
-        warnings.simplefilter("ignore")
         self._installation = installation
         self._start()
-        gc.set_threshold(100_000)
 
     def round(self, twins: list[str], number: int) -> list[Trial]:
         trials = [self._trial(twin, number) for twin in twins]
@@ -59,7 +56,8 @@ class Oracle:
     def ask(self, example: Example) -> tuple[bool, str | None]:
         """Whether R answered, and how the port's answer differs."""
         try:
-            return assert_twins_agree(self._r, *example), None
+            with warnings.catch_warnings(action="ignore"):
+                return assert_twins_agree(self._r, *example), None
         except Exception as error:
             if not self._r.running:
                 self._r.close()
