@@ -1,5 +1,6 @@
 """Joining dfms by rows or by columns."""
 
+import warnings
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -50,7 +51,12 @@ def cbind(*parts: Any) -> Dfm:
     if not parts or not isinstance(parts[0], Dfm):
         raise UnsupportedError("The first thing to bind must be a dfm; see as_dfm().")
     size = parts[0].shape[0]
-    blocks = [_block(part, size) for part in parts]
+    blocks = [_block(part, parts[0]) for part in parts[:2]]
+    if len(parts) > 2 and not blocks[1].features:  # cbind() then returns its first argument
+        warnings.warn("As in R, nothing is bound after a second part of no columns.", stacklevel=2)
+        return parts[0]
+    blocks += [_block(part, parts[0]) for part in parts[2:]]
+    blocks[1:] = [block for block in blocks[1:] if block.features]
     if other := next((block for block in blocks if block.shape[0] != size), None):
         raise InputError(f"Cannot bind {other.shape[0]} rows to {size} documents.")
     matrix = sparse.hstack([block.matrix for block in blocks], "csc")
@@ -93,13 +99,18 @@ def _joined(origins: list[Origins]) -> Origins:
     )
 
 
-def _block(part: Any, size: int) -> Dfm:
+def _block(part: Any, first: Dfm) -> Dfm:
     if isinstance(part, pd.DataFrame):
         return as_dfm(part.reset_index(drop=True))
     if len(part.shape if hasattr(part, "shape") else np.shape(part)) == 2:
         return as_dfm(part)
-    values = np.ravel(part)
-    column = as_dfm((values.repeat(size) if len(values) == 1 else values)[:, None])
+    first.require_distinct_names("bind a vector")
+    values, size = np.ravel(part), first.shape[0]
+    if len(values) not in (1, size):
+        raise UnsupportedError(
+            f"A vector to bind must have one value or {size}, not {len(values)}, which R recycles."
+        )
+    column = as_dfm(np.broadcast_to(values, size)[:, None])
     name = getattr(part, "name", None)
     return column.with_features(name) if isinstance(name, str) else column
 

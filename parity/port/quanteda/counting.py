@@ -6,12 +6,11 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from parity.port.errors import InputError
 from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import as_strings, require_kind
 from parity.port.quanteda.coded import PAD, offsets_of
 from parity.port.quanteda.containers import Dfm, Tokens
-from parity.port.quanteda.features import dfm_tolower
+from parity.port.quanteda.features import dfm_remove, dfm_tolower
 from parity.port.quanteda.transform import tokens_tolower
 from parity.port.quanteda.unicode import change_each, lower
 
@@ -25,7 +24,7 @@ def dfm(x: Tokens | Dfm, tolower: bool = True, remove_padding: bool = False) -> 
     """
     if isinstance(x, Dfm):
         x = dfm_tolower(x) if tolower else x
-        return x[:, list(map(bool, x.features))] if remove_padding else x
+        return dfm_remove(x, "", valuetype="fixed") if remove_padding else x
     require_kind(x, Tokens)
     coded = (tokens_tolower(x) if tolower and not x.keyed else x).coded
     if tolower and x.keyed:  # dfm() keeps a dictionary's keys apart, and those that are not in use
@@ -58,8 +57,8 @@ def dfm_match(x: Dfm, features: str | Iterable[str]) -> Dfm:
     require_kind(x, Dfm)
     wanted = as_strings(features, "features")
     columns = x.feature_axis.find(wanted)
-    if columns.min(initial=0) < 0 and x.names_repeat:
-        raise InputError("Features cannot be added while documents share names; rename them first.")
+    if columns.min(initial=0) < 0:
+        x.require_distinct_names("add features")
     present = x.matrix[:, columns[columns >= 0]]
     starts = present.indptr[offsets_of(columns >= 0)]
     matrix = sparse.csc_array((present.data, present.indices, starts), (x.shape[0], len(wanted)))

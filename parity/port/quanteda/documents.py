@@ -92,12 +92,18 @@ class Documents:
     @property
     def names_repeat(self) -> bool:
         """As they can after rbind()."""
-        return self.origins is not None and _repeat(self.documents, self.origins)
+        return self.origins is not None and _repeat(self.documents)
+
+    def require_distinct_names(self, job: str) -> None:
+        """R fails wherever it makes a new dfm under these documents' names."""
+        if self.names_repeat:
+            raise InputError(f"Cannot {job} while documents share names; see with_docnames().")
 
     def taken(self, positions: np.ndarray) -> Self:
         """The documents at these positions. If any name repeats, all are numbered, as in R."""
         names, origins = take(self.documents, positions), self.docids.taken(positions)
-        if _repeat(names, origins):
+        may_repeat = self.origins is not None or np.any(np.diff(np.sort(positions)) == 0)
+        if may_repeat and _repeat(names):
             names, origins = origins.numbered()
         table = self.docvars
         return replace(
@@ -115,8 +121,8 @@ class Documents:
         return Axis(self.documents, "document")
 
 
-def _repeat(names: list[str], origins: Origins) -> bool:
-    return bool(np.any(np.diff(np.sort(origins.codes)) == 0)) and len(set(names)) < len(names)
+def _repeat(names: list[str]) -> bool:
+    return len(set(names)) < len(names)
 
 
 def require_documents(x: object) -> None:

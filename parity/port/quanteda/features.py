@@ -1,5 +1,6 @@
 """Selecting and renaming the features of a dfm."""
 
+import warnings
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -44,8 +45,7 @@ def dfm_select(
         matched = np.zeros(len(x.features), bool)
         found = matching_columns(x, list(filter(None, single)), valuetype, case_insensitive)
         matched[list(chain(*found))] = True
-        # dfm_select() takes the pattern "" to mean the first column, where dfm() puts a pad.
-        first = [0] if "" in single and "" in x.features else []
+        first = pad_column(x.features) if "" in single else []
         if selection == "keep":
             columns = np.append(np.array(first, np.int64), np.flatnonzero(matched))
         else:
@@ -82,6 +82,15 @@ def dfm_tolower(x: Dfm, keep_acronyms: bool = False) -> Dfm:
     return renamed(x, lowered_types(x.features, keep_acronyms))
 
 
+def pad_column(features: list[str]) -> list[int]:
+    """dfm_select() takes the pattern "" to mean the first column, where dfm() puts a pad."""
+    if "" not in features:
+        return []
+    if features[0]:
+        warnings.warn("As in R, the first column is taken in place of a later pad.", stacklevel=4)
+    return [0]
+
+
 def matching_columns(
     x: Dfm, patterns: list[str], valuetype: str, case_insensitive: bool
 ) -> list[list[int]]:
@@ -107,10 +116,16 @@ def _matches_empty(pattern: str, valuetype: str) -> bool:
 
 def _padded(x: Dfm, columns: np.ndarray) -> Dfm:
     rest = x.columns_taken(columns)
-    pads = row_totals(x.matrix) - row_totals(rest.matrix)  # as dfm_select() has it, to the bit
-    if extended_sum(pads) == 0:
+    with np.errstate(invalid="ignore"):
+        pads = row_totals(x.matrix) - row_totals(rest.matrix)  # as dfm_select() has it, to the bit
+    total = extended_sum(pads)
+    if np.isnan(total):
+        raise InputError("x holds NaN or Inf, so its pads have no total; select before weighting.")
+    if total == 0:
         return rest
+    x.require_distinct_names("add a pad")
     if rest.features[:1] == [""]:
         pads, rest = row_totals(rest.matrix[:, :1]) + pads, rest[:, 1:]
     matrix = sparse.hstack([sparse.csc_array(pads[:, None]), rest.matrix], "csc")
+    matrix.eliminate_zeros()  # as in R, where a later weighting would change a stored zero
     return replace(rest, matrix=matrix, features=["", *rest.features])

@@ -1,5 +1,6 @@
 """How often features occur, and how long documents are."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -17,10 +18,16 @@ from parity.port.quanteda.tokenizer import tokens
 
 @checks_flags
 def ntoken(x: Any, remove_padding: bool = False) -> pd.Series:
-    """The number of tokens in each document of tokens or a dfm. Texts are tokenized first."""
+    """The number of tokens in each document of tokens or a dfm. Texts are tokenized first.
+
+    As in R, the pads of a dfm count even with `remove_padding`.
+    """
     x = x if isinstance(x, Tokens | Dfm) else tokens(x)
-    if remove_padding and isinstance(x, Dfm):
-        x = dfm(x, tolower=False, remove_padding=True)
+    if remove_padding and isinstance(x, Dfm) and "" in x.features:
+        warnings.warn(
+            "As in R, the pads of a dfm are counted; use dfm(x, remove_padding=True) first.",
+            stacklevel=3,
+        )
     counts = token_counts(x)
     if remove_padding and isinstance(x, Tokens):
         pads = np.flatnonzero(x.coded.codes == PAD)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from parity.port.base.factor import as_factor
-from parity.port.errors import InputError
+from parity.port.errors import InputError, UnsupportedError
 from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import require_kind, require_one_of
 from parity.port.quanteda.coded import offsets_of
@@ -30,7 +30,7 @@ def dfm_group(x: Dfm, groups: Any = None, fill: bool = False, force: bool = Fals
     require_kind(x, Dfm)
     if x.scheme_df != "unary" and not force:
         raise InputError(f"x is weighted ({x.scheme_df}). Pass force=True to add it up even so.")
-    return _by_level(x, groups, fill)
+    return _by_level(x, groups, fill) if x.documents else x
 
 
 @checks_flags
@@ -44,6 +44,8 @@ def dfm_compress(x: Dfm, margin: str = "both") -> Dfm:
     """Add up the "features" that share a name, the "documents" that do, or "both"."""
     require_kind(x, Dfm)
     require_one_of("margin", margin, ("both", "documents", "features"))
+    if not all(x.shape):
+        return x
     if margin != "documents":
         x = renamed(x, x.features)
     if margin == "features":
@@ -55,8 +57,9 @@ def dfm_compress(x: Dfm, margin: str = "both") -> Dfm:
 def renamed(x: Dfm, features: list[str]) -> Dfm:
     """Give each feature a new name. Those that become equal are added up, in the first's place."""
     names = Origins.of(features)
-    if len(names.names) == len(features):
-        return replace(x, features=names.names)
+    # dfm_compress() leaves a dfm without documents as it is.
+    if len(names.names) == len(features) or not x.documents:
+        return replace(x, features=list(features))
     matrix = merged_columns(x.matrix, np.arange(len(features)), names.codes, len(names.names))
     return replace(x, matrix=matrix, features=names.names)
 
@@ -64,6 +67,10 @@ def renamed(x: Dfm, features: list[str]) -> Dfm:
 def _by_level(x: Grouped, groups: Any, fill: bool) -> Grouped:
     factor = docid(x) if groups is None else as_factor(per_document(x, groups, "groups"))
     levels = factor if fill else used_levels(factor)
+    if isinstance(x, Dfm) and len(levels.categories) and levels.isna().all():
+        raise UnsupportedError(
+            "fill=True is not supported when every group is missing: R then makes a broken dfm."
+        )
     grouped = _grouped(x, levels.codes.astype(np.int64), levels.categories.tolist())
     if fill and isinstance(groups, str) and grouped.docvars is not None:
         every = pd.Categorical(levels.categories, dtype=levels.dtype)

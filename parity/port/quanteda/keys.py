@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
+import pandas as pd
 
 from parity.port.errors import UnsupportedError
 from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import as_r_string, require_kind
+from parity.port.quanteda.binding import cbind
+from parity.port.quanteda.coded import take
 from parity.port.quanteda.containers import Dfm
+from parity.port.quanteda.counting import dfm_match
 from parity.port.quanteda.dictionaries import Dictionary, require_dictionary
 from parity.port.quanteda.documents import Origins
 from parity.port.quanteda.features import matching_columns
@@ -47,19 +50,20 @@ def dfm_lookup(
     others = np.flatnonzero(np.bincount(sources, minlength=len(x.features)) == 0)
     if not exclusive:
         return _among_features(x, keys, sources, targets, others) if len(sources) else x
-    matrix = merged_columns(x.matrix, sources, targets, len(keys))
     if nomatch is not None:
-        totals = row_totals(x.matrix[:, others])
+        nomatch = as_r_string(nomatch, "nomatch")
         if not len(sources):  # dfm_lookup() then leaves out the keys, and counts as ntoken() does
-            matrix, keys, totals = matrix[:, :0], [], whole(totals).astype(float)
+            return cbind(x[:, :0], pd.Series(whole(row_totals(x.matrix)), name=nomatch))
         if nomatch in keys:
             raise UnsupportedError(
                 f"nomatch={nomatch!r} is also a key, whose counts R adds to it; rename one."
             )
-        rest = sparse.csc_array(totals[:, None])
-        matrix = sparse.hstack([matrix, rest], "csc")
-        keys = [*keys, as_r_string(nomatch, "nomatch")]
-    return replace(x, matrix=matrix, features=keys)
+        sources = np.append(sources, others)
+        targets = np.append(targets, np.full(len(others), len(keys)))
+        keys = [*keys, nomatch]
+    if not len(sources):
+        x.require_distinct_names("look up keys that match nothing")
+    return dfm_match(_summed(x, sources, take(keys, targets)), keys)
 
 
 def _matches(
@@ -84,6 +88,11 @@ def _among_features(
     labels = np.array([*keys, *x.features], object)[np.append(targets, len(keys) + others)]
     sources = np.append(sources, others)
     order = np.argsort(sources, kind="stable")
-    names = Origins.of(labels[order].tolist())
-    matrix = merged_columns(x.matrix, sources[order], names.codes, len(names.names))
+    return _summed(x, sources[order], labels[order].tolist())
+
+
+def _summed(x: Dfm, sources: np.ndarray, labels: list[str]) -> Dfm:
+    """A column for each distinct label, to which the columns that have it are added in turn."""
+    names = Origins.of(labels)
+    matrix = merged_columns(x.matrix, sources, names.codes, len(names.names))
     return replace(x, matrix=matrix, features=names.names)

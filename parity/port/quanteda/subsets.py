@@ -107,6 +107,10 @@ def _sized(x: Tokens | Dfm, low: int | None, high: int | None) -> Any:
     if low is None and high is None:
         return True
     counts = token_counts(x)
+    if np.isnan(counts).any():
+        raise InputError(
+            "x holds NaN or Inf, so its tokens have no count; subset before weighting."
+        )
     least = 0 if low is None else as_integers(low, "min_ntoken", 0)[0]
     most = np.inf if high is None else as_integers(high, "max_ntoken", 0)[0]
     return (counts >= least) & (counts <= most)
@@ -118,6 +122,8 @@ def _sampled(x: D, size: Any, replace: bool, prob: None, by: Any, random_state: 
     sizes = list(map(len, groups)) if size is None else as_integers(size, "size", 0)
     if len(sizes) not in (1, len(groups)):
         raise InputError(f"size must be one number, or one for each of {len(groups)} groups.")
+    if not groups and isinstance(x, Dfm):  # corpus_sample() and tokens_sample() draw nothing
+        raise InputError("by must put at least one document in a group.")
     stream = get_stream(random_state)
     drawn = [
         group[stream.positions(len(group), int(count), replace)]

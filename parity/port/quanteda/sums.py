@@ -45,13 +45,35 @@ def merged_columns(
     matrix: sparse.csc_array, sources: np.ndarray, targets: np.ndarray, count: int
 ) -> sparse.csc_array:
     """`count` new columns. Column ``sources[i]`` is added to column ``targets[i]``, in turn."""
+    if _may_hold_zeros(matrix):
+        cells = matrix[:, sources].tocoo()
+        return _added(cells.data, cells.row, targets[cells.col], (matrix.shape[0], count))
     return _sorted(matrix @ _ones(sources, targets, (matrix.shape[1], count)))
 
 
 def merged_rows(matrix: sparse.csc_array, targets: np.ndarray, count: int) -> sparse.csc_array:
     """`count` new rows. Row i is added to row ``targets[i]``, or to none if that is -1."""
     sources = np.flatnonzero(targets >= 0)
+    if _may_hold_zeros(matrix):
+        cells = matrix[sources].tocoo()
+        return _added(cells.data, targets[sources][cells.row], cells.col, (count, matrix.shape[1]))
     return _sorted(_ones(targets[sources], sources, (count, matrix.shape[0])) @ matrix)
+
+
+def _may_hold_zeros(matrix: sparse.csc_array) -> bool:
+    """SciPy's product drops a sum of zero. R stores it, with its sign, for weighting to change."""
+    return not matrix.data.min(initial=1) > 0
+
+
+def _added(
+    cells: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]
+) -> sparse.csc_array:
+    """Cells in the same place are added in the order given."""
+    places, which = np.unique(columns.astype(np.int64) * shape[0] + rows, return_inverse=True)
+    sums = np.full(len(places), -0.0)
+    with np.errstate(all="ignore"):
+        np.add.at(sums, which, cells)
+    return sparse.csc_array((sums, (places % shape[0], places // shape[0])), shape)
 
 
 def _ones(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csc_array:

@@ -1,8 +1,7 @@
 """Dropping features that are too rare or too common."""
 
 import math
-import operator
-import warnings
+from itertools import compress
 
 import numpy as np
 
@@ -10,9 +9,13 @@ from parity.port.base.extended import extended_sum
 from parity.port.errors import InputError
 from parity.port.quanteda.arguments import as_number, require_kind, require_one_of
 from parity.port.quanteda.containers import Dfm
+from parity.port.quanteda.features import pad_column
 from parity.port.quanteda.sums import column_totals, documents_with
+from parity.port.quanteda.unicode import change_each, nfc
 
 _RANGES = {"count": (0, math.inf), "prop": (0, 1), "rank": (1, math.inf), "quantile": (0, 1)}
+# Bounds that are not given also drop weighted features: light ones, or negative ones.
+_DEFAULTS = {"count": (1, None), "prop": (0, 1)}
 
 
 def dfm_trim(
@@ -46,18 +49,17 @@ def dfm_trim(
     kept = _within(totals, "termfreq", min_termfreq, max_termfreq, termfreq_type, grand_total)
     spread = documents_with(x.matrix, 0)
     kept &= _within(spread, "docfreq", min_docfreq, max_docfreq, docfreq_type, len(x.documents))
-    return x.columns_taken(_pad_first(x.features, kept))
+    return x.columns_taken(_by_name(x.features, kept))
 
 
-def _pad_first(features: list[str], kept: np.ndarray) -> np.ndarray:
-    """dfm_trim() keeps a pad by keeping the first column, where dfm() puts it."""
-    is_pad = np.fromiter(map(operator.not_, features), bool, len(features))
-    columns = np.flatnonzero(kept & ~is_pad)
-    if not np.any(kept & is_pad):
-        return columns
-    if not is_pad[0]:
-        warnings.warn("As in R, the first column is kept in place of a later pad.", stacklevel=3)
-    return np.append(0, columns)
+def _by_name(features: list[str], kept: np.ndarray) -> np.ndarray:
+    """dfm_trim() has dfm_select() keep the names that pass, and so any namesakes that do not."""
+    names = change_each(features, nfc, 0)
+    passed = set(compress(names, kept.tolist()))
+    first = pad_column(features) if "" in passed else []
+    passed.discard("")
+    columns = np.flatnonzero(np.fromiter(map(passed.__contains__, names), bool, len(names)))
+    return np.append(np.array(first, np.int64), columns)
 
 
 def _within(
@@ -68,7 +70,7 @@ def _within(
         if kind == "count":
             return np.trunc(bound)
         if kind == "prop":
-            return bound * whole
+            return bound * float(whole)
         ordered = np.sort(values)
         if kind == "quantile":
             return ordered[max(1, math.ceil(bound * len(values))) - 1]
@@ -77,6 +79,10 @@ def _within(
             return min(ordered[ranks <= np.trunc(bound)], default=math.inf)
         return max(ordered[ranks >= np.trunc(bound)], default=-math.inf)
 
-    # Without a lower bound dfm_trim() uses 1, which also drops light weighted features.
-    least = limit("min", low) if low is not None else 1 if kind == "count" else 0
-    return (values >= least) & (values <= (math.inf if high is None else limit("max", high)))
+    lowest, highest = _DEFAULTS.get(kind, (None, None))
+    low, high = lowest if low is None else low, highest if high is None else high
+    least = -math.inf if low is None else limit("min", low)
+    most = math.inf if high is None else limit("max", high)
+    if math.isnan(least) or math.isnan(most):
+        raise InputError("x holds Inf, so its features have no shares; trim before weighting.")
+    return (values >= least) & (values <= most)

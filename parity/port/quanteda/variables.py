@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from parity.port.base.factor import as_vector
+from parity.port.base.factor import as_factor, as_vector
 from parity.port.base.formatting import as_text
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.flags import checks_flags
@@ -50,7 +50,8 @@ def with_docvars(x: D, field: str | Iterable[str] | None, value: Any) -> D:
     """R's ``docvars(x, field) <- value``, as a new object. Values are matched by position.
 
     A `value` of None removes the fields. With a `field` of None, `value` is a DataFrame or a dict
-    of columns, and takes the place of all the variables.
+    of columns, and takes the place of all the variables. A vector for several fields fills one
+    after another, as it would a matrix.
     """
     require_documents(x)
     size = len(x.documents)
@@ -63,7 +64,7 @@ def with_docvars(x: D, field: str | Iterable[str] | None, value: Any) -> D:
     if value is None:
         columns = {name: column for name, column in columns.items() if name not in fields}
     else:
-        given = _columns(value)[1] if _is_table(value) else [value] * len(fields)
+        given = _columns(value)[1] if _is_table(value) else _dealt(value, fields, size)
         if len(given) != len(fields):
             raise UnsupportedError(f"value must have a column for each of {len(fields)} fields.")
         columns |= zip(fields, given, strict=True)
@@ -98,7 +99,10 @@ def as_docvars(value: Any, size: int) -> pd.DataFrame | None:
     names, columns = _columns(value)
     if not names:
         return None
-    filled = (_recycled(column, size, name) for name, column in zip(names, columns, strict=True))
+    filled = (
+        _recycled(as_vector(column, name), size, f"docvar {name!r} of {size} documents")
+        for name, column in zip(names, columns, strict=True)
+    )
     return pd.DataFrame(dict(zip(_checked(names), filled, strict=True)))
 
 
@@ -132,12 +136,27 @@ def _checked(fields: list[str]) -> list[str]:
     return fields
 
 
-def _recycled(column: Any, size: int, name: str) -> Any:
-    values = pd.Series(as_vector(column, name)).reset_index(drop=True)
+def _dealt(value: Any, fields: list[str], size: int) -> list[Any]:
+    """One vector as a column for each field. Among several, a factor becomes text."""
+    if len(fields) < 2:
+        return [value] * len(fields)
+    values, cells = pd.Series(as_vector(value, "value")), size * len(fields)
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        values = pd.Series(as_factor(values)).astype(object)
+    elif values.dtype.kind in "mM":
+        raise UnsupportedError("R makes numbers of dates given to several fields; set each alone.")
+    if not size:
+        raise InputError("Without documents, fields must be set one at a time.")
+    filled = _recycled(values.iloc[:cells], cells, f"the {cells} cells of {fields}")
+    return [filled.iloc[start : start + size] for start in range(0, cells, size)]
+
+
+def _recycled(vector: pd.Series | pd.Categorical, size: int, target: str) -> pd.Series:
+    values = pd.Series(vector).reset_index(drop=True)
     if len(values) == size:
         return values
     if not 0 < len(values) < size or size % len(values):
-        raise InputError(f"Docvar {name!r} has {len(values)} values for {size} documents.")
+        raise InputError(f"{len(values)} values cannot fill {target}.")
     return values.take(np.arange(size) % len(values)).reset_index(drop=True)
 
 

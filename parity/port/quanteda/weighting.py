@@ -45,6 +45,7 @@ def dfm_weight(
     if not all(x.shape):
         return x
     if weights is not None:
+        x.require_distinct_names("apply weights")
         return _scaled(x, _factors(x.features, weights))
     if (x.scheme_tf, x.scheme_df) != ("count", "unary") and (not force or scheme == "logave"):
         remedy = "Start from counts" if scheme == "logave" else "Pass force=True to weight it again"
@@ -138,7 +139,8 @@ def _document_weights(
         return np.ones(len(having))
     with np.errstate(all="ignore"):
         if scheme == "inverseprob":
-            return np.maximum(0, _log((matrix.shape[0] - having) / (k + having), base))
+            logs = _log((matrix.shape[0] - having) / (k + having), base)
+            return np.where(logs <= 0, 0, logs)  # np.maximum() may keep a -0
         whole = matrix.shape[0] if scheme == "inverse" else having.max(initial=0)
         return _log(smoothing + whole / (k + having), base)
 

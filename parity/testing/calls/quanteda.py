@@ -199,7 +199,14 @@ def dfm_group_calls() -> Calls:
         lambda n: calls(
             "quanteda::dfm_group", _of_size(n), groups=columns(n), fill=_flag, force=_flag
         )
-    )
+    ).filter(lambda call: not _fills_only(call))
+
+
+def _fills_only(call: Call) -> bool:
+    """R's dfm then has names for rows that it lacks, and the port refuses."""
+    groups = call.kwargs.get("groups")
+    all_missing = isinstance(groups, pd.Categorical) and groups.isna().all()
+    return bool(all_missing and call.kwargs.get("fill"))
 
 
 def dfm_sort_calls() -> Calls:
