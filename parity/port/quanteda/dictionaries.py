@@ -9,7 +9,7 @@ from typing import Any
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import as_integers, as_r_string, as_strings, refuse_given
-from parity.port.quanteda.unicode import change_each, lower, ranges
+from parity.port.quanteda.unicode import change_each, lower, ranges, unmarked
 
 DEEPEST = 100
 """How many levels of keys a dictionary may have."""
@@ -20,7 +20,7 @@ class Dictionary:
     """Patterns under nested keys.
 
     ``d["key"]`` is one entry, itself a `Dictionary`. ``d[["a", "b"]]`` keeps those keys, like R's
-    ``[``.
+    ``[``. An entry that has no keys of its own serves as a plain list of patterns, as in R.
     """
 
     entries: dict[str, "Dictionary"]
@@ -40,6 +40,16 @@ class Dictionary:
 
     def __repr__(self) -> str:
         return f"dictionary({self.to_dict()!r})" if self.entries else repr(self._plain())
+
+    @property
+    def is_leaf(self) -> bool:
+        """Whether this is an entry of patterns alone, which R's ``[[`` gives as strings."""
+        return not self.entries and self.values is not None
+
+    def all_values(self) -> list[str]:
+        """The patterns of a leaf, or those under each key in turn."""
+        parts = [self] if self.is_leaf else self.entries.values()
+        return [value for part in parts for _, own in part._leaves((), 1, ()) for value in own]
 
     def to_dict(self) -> dict[str, Any]:
         """The keys and patterns in the form that `dictionary` takes."""
@@ -90,9 +100,7 @@ def dictionary(
         raise UnsupportedError("x is already a dictionary; use it as it is.")
     if not isinstance(x, Mapping) or not x:
         raise InputError("x must be a dict with at least one key, such as {'pet': ['cat*']}.")
-    if not as_r_string(separator, "separator"):
-        raise InputError("separator must not be empty.")
-    return _gathered([x], separator, tolower, 0)
+    return _gathered([x], _as_separator(separator), tolower, 0)
 
 
 def phrase(x: str | Iterable[str] | Dictionary, separator: str = " ") -> list[list[str]]:
@@ -100,17 +108,34 @@ def phrase(x: str | Iterable[str] | Dictionary, separator: str = " ") -> list[li
 
     A dictionary's values are split where its own separator was.
     """
-    if isinstance(x, Dictionary):
-        return [value.split(" ") for values in x.flattened().values() for value in values]
+    if isinstance(x, Dictionary) and not x.is_leaf:
+        return split_values(x.all_values())
     if len(as_r_string(separator, "separator")) != 1:
         raise InputError(f"separator must be one character, not {separator!r}.")
-    return [string.split(separator) for string in change_each(as_strings(x, "x"), str)]
+    strings = x.all_values() if isinstance(x, Dictionary) else as_strings(x, "x")
+    as_r_string("".join(strings), "x")
+    separator = _as_separator(separator)
+    return [string.split(separator) for string in unmarked(strings)]
+
+
+def split_values(values: Iterable[str]) -> list[list[str]]:
+    """The words of each of a dictionary's values."""
+    return [value.split(" ") for value in unmarked(list(values))]
 
 
 def require_dictionary(value: object) -> None:
     if not isinstance(value, Dictionary):
         kind = type(value).__name__
         raise InputError(f"dictionary must be the result of dictionary(), not a {kind}.")
+    if value.is_leaf:
+        raise InputError("dictionary is an entry without keys; write d[['key']] to keep its key.")
+
+
+def _as_separator(value: object) -> str:
+    (separator,) = unmarked([as_r_string(value, "separator")])
+    if not separator:
+        raise InputError("separator must not be empty, or U+FEFF.")
+    return separator
 
 
 def _gathered(items: list[Any], separator: str, tolower: bool, depth: int) -> Dictionary:
@@ -140,7 +165,7 @@ def _unnested(items: list[Any], depth: int) -> Iterator[Any]:
         if isinstance(item, Mapping):
             yield item
         elif isinstance(item, Dictionary):
-            yield from _unnested([item._plain()], depth + 1)
+            yield from _unnested([item.to_dict() or item._plain()], depth + 1)
         elif isinstance(item, Iterable) and not isinstance(item, str | bytes):
             yield from _unnested(list(item), depth + 1)
         elif item is not None:
@@ -151,8 +176,8 @@ def _unnested(items: list[Any], depth: int) -> Iterator[Any]:
 
 def _tidied(values: list[str], separator: str, tolower: bool) -> list[str]:
     # dictionary() drops repeats before it lower-cases, so some can remain.
-    values = list(dict.fromkeys(value.strip(_white_space()) for value in change_each(values, str)))
-    values = change_each([value.replace(separator, " ") for value in values], str)
+    values = list(dict.fromkeys(value.strip(_white_space()) for value in unmarked(values, 2)))
+    values = [value.replace(separator, " ") for value in unmarked(values)]
     return change_each(values, lower) if tolower else values
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-import icu
 import numpy as np
 from scipy import sparse
 
@@ -15,7 +14,7 @@ from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import as_number, require_kind, require_one_of
 from parity.port.quanteda.containers import Dfm
 from parity.port.quanteda.grouping import renamed
-from parity.port.quanteda.patterns import Patterns, as_sequences, match_each
+from parity.port.quanteda.patterns import Patterns, as_sequences, match_each, matches_empty
 from parity.port.quanteda.stemming import stem_types
 from parity.port.quanteda.sums import row_totals
 from parity.port.quanteda.transform import lowered_types
@@ -100,18 +99,9 @@ def matching_columns(
         return found
     pads = [at for at, feature in enumerate(x.features) if not feature]
     return [
-        places + pads if pattern and _matches_empty(pattern, valuetype) else places
+        places + pads if matches_empty(pattern, valuetype) else places
         for pattern, places in zip(patterns, found, strict=True)
     ]
-
-
-def _matches_empty(pattern: str, valuetype: str) -> bool:
-    if valuetype == "glob":
-        return not pattern.strip("*")
-    try:
-        return bool(icu.RegexMatcher(pattern).reset("").find())
-    except icu.ICUError as error:
-        raise InputError(f"pattern {pattern!r} is not a regular expression: {error}") from None
 
 
 def _padded(x: Dfm, columns: np.ndarray) -> Dfm:

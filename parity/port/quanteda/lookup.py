@@ -14,7 +14,7 @@ from parity.port.quanteda.arguments import as_r_string, refuse_given, require_ki
 from parity.port.quanteda.coded import Coded, lengths_of, positions_within
 from parity.port.quanteda.containers import Tokens
 from parity.port.quanteda.dictionaries import Dictionary, require_dictionary
-from parity.port.quanteda.patterns import value_sequences
+from parity.port.quanteda.patterns import match_each, matches_empty, value_sequences
 from parity.port.quanteda.sequences import Matches, covered, find_sequences
 from parity.port.quanteda.unicode import change_each, upper
 
@@ -60,7 +60,25 @@ def tokens_lookup(
     if nomatch is not None:
         warnings.warn("As in R, nomatch applies only if exclusive=True.", stacklevel=3)
     put = Coded(["", *keys], found.numbers, np.array([0, len(found.numbers)]))
-    return x.recoded(x.coded.spliced(matched, found.starts, put).compacted())
+    coded = x.coded.spliced(matched, found.starts, put).compacted()
+    blank = len(coded.strings) == 1 and _has_one_type(x, by_key, valuetype, case_insensitive)
+    return replace(x, coded=coded, blank_type=blank)
+
+
+def _has_one_type(
+    x: Tokens, by_key: list[list[list[str]]], valuetype: str, ignore_case: bool
+) -> bool:
+    """tokens_lookup() adds a type for each key that could match, before `blank_type` is decided."""
+    if len(x.types) > 1:
+        return False
+    words = list({word for group in by_key for sequence in group for word in sequence})
+    found = match_each(["", *x.types], words, valuetype, ignore_case)
+    known = {
+        word
+        for word, places in zip(words, found, strict=True)
+        if places or (x.blank_type and matches_empty(word, valuetype))
+    }
+    return len(x.types) + sum(any(map(known.issuperset, group)) for group in by_key) == 1
 
 
 def _only_keys(

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import chain, compress, count
 
 import numpy as np
@@ -10,8 +11,8 @@ import numpy as np
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.quanteda.arguments import as_r_string, as_strings, require_one_of
 from parity.port.quanteda.coded import lengths_of, offsets_of
-from parity.port.quanteda.dictionaries import Dictionary
-from parity.port.quanteda.regexes import Searcher
+from parity.port.quanteda.dictionaries import Dictionary, split_values
+from parity.port.quanteda.regexes import Searcher, finds_in_nothing
 from parity.port.quanteda.unicode import change_each, code_points, lower, nfc
 
 Patterns = str | Iterable[str | Iterable[str]] | Dictionary
@@ -24,17 +25,24 @@ _SIGNED = 8  # how many of an affix's characters go into its signature
 def as_sequences(pattern: Patterns, concatenator: str, name: str = "pattern") -> list[list[str]]:
     """Each pattern as a sequence, with an element for each token that it matches."""
     if isinstance(pattern, Dictionary):
-        return value_sequences(chain(*pattern.flattened().values()), concatenator)
+        values = pattern.all_values()
+        return [[v] for v in values] if pattern.is_leaf else value_sequences(values, concatenator)
     if isinstance(pattern, Mapping):
         raise InputError(f"{name} is a dict; pass it through dictionary() first.")
     if isinstance(pattern, str) or not isinstance(pattern, Iterable):
         return [as_strings(pattern, name)]
-    return [[item] if isinstance(item, str) else as_strings(item, name) for item in pattern]
+    return [[item] if isinstance(item, str) else _as_phrase(item, name) for item in pattern]
+
+
+def _as_phrase(words: Iterable[str], name: str) -> list[str]:
+    if isinstance(words, Dictionary | Mapping):
+        raise InputError(f"{name} holds a dictionary within a list; pass it alone.")
+    return as_strings(words, name)
 
 
 def value_sequences(values: Iterable[str], concatenator: str) -> list[list[str]]:
     """A dictionary's values as sequences. One of several words also matches their compound."""
-    sequences = [value.split(" ") for value in values]
+    sequences = split_values(values)
     return sequences + [[concatenator.join(words)] for words in sequences if len(words) > 1]
 
 
@@ -52,16 +60,23 @@ def match_each(
 ) -> list[list[int]]:
     """For each pattern, the positions of the strings that match. Only "" matches the pad, ""."""
     require_one_of("valuetype", valuetype, ("glob", "regex", "fixed"))
-    patterns = change_each([as_r_string(pattern, "pattern") for pattern in patterns], nfc)
+    patterns = change_each([as_r_string(pattern, "pattern") for pattern in patterns], nfc, 0)
     if not patterns:
         return []
-    index = _Index(change_each(strings, nfc), case_insensitive)
+    index = _Index(change_each(strings, nfc, 0), case_insensitive)
     found = [
         index.ask(pattern, key, valuetype)
         for pattern, key in zip(patterns, index.keys_of(patterns), strict=True)
     ]
     index.answer()
     return found
+
+
+def matches_empty(pattern: str, valuetype: str) -> bool:
+    """Whether a pattern other than "" matches an empty string that is not a pad."""
+    if not pattern or valuetype == "fixed":
+        return False
+    return not pattern.strip("*") if valuetype == "glob" else finds_in_nothing(pattern)
 
 
 class _Index:
@@ -88,16 +103,31 @@ class _Index:
             return self._affixes[key[-1], True, len(key) - 1].setdefault(key[:-1], [])
         if wildcards == 1 and key[0] in "*?":
             return self._affixes[key[0], False, len(key) - 1].setdefault(key[1:], [])
-        return self._search(_as_regex(pattern))
+        found = self._search_keys(_as_regex(key))
+        return sorted(found + self._emptied) if matches_empty(key, valuetype) else found
 
     def answer(self) -> None:
         if not self._literals and not self._affixes:
             return
-        keys = self.keys_of(self._strings)
+        keys = self._keys
         for at in compress(count(), map(self._literals.__contains__, keys)):
-            self._literals[keys[at]].append(at)
+            if keys[at] or not self._strings[at]:
+                self._literals[keys[at]].append(at)
         if self._affixes:
             self._answer_affixes(keys)
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return self.keys_of(self._strings)
+
+    @cached_property
+    def _search_keys(self) -> Searcher:
+        return Searcher(self._keys, self._case_insensitive)
+
+    @cached_property
+    def _emptied(self) -> list[int]:
+        """The strings that are a lone U+FEFF, which lower-casing strips."""
+        return [at for at, key in enumerate(self._keys) if self._strings[at] and not key]
 
     def _answer_affixes(self, keys: list[str]) -> None:
         edges = _Edges(keys)
@@ -106,7 +136,8 @@ class _Index:
             wanted = _Edges(list(affixes)).signatures(at_start, size)
             for at in np.flatnonzero(np.isin(edges.signatures(at_start, size), wanted)).tolist():
                 key = keys[at]
-                if key and key[part] in affixes and (wildcard == "*" or len(key) == size + 1):
+                fits = self._strings[at] if wildcard == "*" else len(key) == size + 1
+                if fits and key[part] in affixes:
                     affixes[key[part]].append(at)
 
 
@@ -127,7 +158,7 @@ class _Edges:
 
 
 def _as_regex(glob: str) -> str:
-    """R hands these to ICU's regular expressions, which fold case rather than lower it.
+    """R hands these to ICU's regular expressions, which also fold the case.
 
     It leaves + as it is, to mean a repeat.
     """

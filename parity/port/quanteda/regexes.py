@@ -83,6 +83,11 @@ class Searcher:
         return icu.UnicodeString(text), np.flatnonzero(units == ord(_LINE_END)).tolist()
 
 
+def finds_in_nothing(expression: str) -> bool:
+    """Whether the expression matches the empty string."""
+    return bool(_matcher(expression, 0, MOST_STEPS).reset("").find())
+
+
 def _matcher(expression: str, flags: int, most_steps: int) -> icu.RegexMatcher:
     try:
         matcher = icu.RegexMatcher(expression, flags)

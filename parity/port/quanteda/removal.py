@@ -41,7 +41,7 @@ class Removal:
             unwanted = _matches(coded, _openers(self), partial(_unwanted, self))
             coded = coded.without(unwanted, self.padding)
         if self.normalize:
-            coded = coded.renamed(change_each(coded.strings, _with_plain_punctuation))
+            coded = coded.renamed(change_each(coded.strings, _with_plain_punctuation, 2))
         return coded
 
 

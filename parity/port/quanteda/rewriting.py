@@ -1,8 +1,10 @@
 """Putting new tokens in place of those that match: tokens_replace and tokens_compound."""
 
-from collections.abc import Iterable, Sequence
+import warnings
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice, product
 from operator import itemgetter
 
 import numpy as np
@@ -16,13 +18,17 @@ from parity.port.quanteda.dictionaries import Dictionary
 from parity.port.quanteda.limits import require_few_characters, require_few_tokens
 from parity.port.quanteda.patterns import Patterns, as_sequences, match_each
 from parity.port.quanteda.sequences import Matches, covered, find_sequences
+from parity.port.quanteda.stand_ins import dash_pattern
+from parity.port.quanteda.unicode import BYTE_ORDER_MARK, change_each, nfc, unmarked
+
+_CUT = "\ue000"  # R's tokens_split() marks its cuts with this, so it also cuts there
 
 
 @checks_flags
 def tokens_replace(
     x: Tokens,
-    pattern: str | Iterable[str | Iterable[str]],
-    replacement: str | Iterable[str | Iterable[str]],
+    pattern: Patterns,
+    replacement: Patterns,
     valuetype: str = "glob",
     case_insensitive: bool = True,
     apply_if: None = None,
@@ -33,17 +39,21 @@ def tokens_replace(
     """
     require_kind(x, Tokens)
     refuse_given(apply_if=apply_if)
-    if isinstance(pattern, Dictionary) or isinstance(replacement, Dictionary):
+    if any(isinstance(given, Dictionary) and not given.is_leaf for given in (pattern, replacement)):
         raise UnsupportedError("pattern and replacement cannot be dictionaries; use tokens_lookup.")
     old = as_sequences(pattern, x.concatenator)
     new = as_sequences(replacement, x.concatenator, "replacement")
     if len(old) != len(new):
         raise InputError(f"Give one replacement for each pattern: {len(old)}, not {len(new)}.")
     new = [[as_r_string(word, "replacement") for word in words] for words in new]
-    one_for_one = all(len(words) == 1 for words in (*old, *new))
+    put = _respelt(new, x.types)
+    one_for_one = all(len(words) == 1 for words in (*old, *put))
     change = _types_replaced if one_for_one else _sequences_replaced
-    coded = change(x, old, new, valuetype, case_insensitive).compacted()
-    # tokens_replace() counts the replacements as types when it decides on `blank_type`.
+    coded = change(x, old, put, valuetype, case_insensitive).compacted()
+    # tokens_replace() counts the replacements as types: it tries each pattern on them, so that a
+    # malformed one is an error even without tokens, and they decide on `blank_type`.
+    if not x.types:
+        match_each(["", *chain(*new)][:2], list(chain(*old)), valuetype, case_insensitive)
     blank = len(coded.strings) == 1 and len({*x.types, *chain(*new)}) == 1
     return replace(x, coded=coded, blank_type=blank)
 
@@ -70,7 +80,8 @@ def tokens_compound(
     glue = x.concatenator if concatenator is None else as_r_string(concatenator, "concatenator")
     before, after = as_window(window)
     coded, sequences = x.coded, as_sequences(pattern, x.concatenator)
-    if any("" in words for words in sequences):
+    pads = {"", BYTE_ORDER_MARK} if case_insensitive and valuetype != "regex" else {""}
+    if not pads.isdisjoint(chain(*sequences)):
         raise UnsupportedError("pattern holds '', but a pad cannot be part of a compound.")
     if not before and not after:
         sequences = [words for words in sequences if len(words) > 1]
@@ -80,6 +91,43 @@ def tokens_compound(
     dropped = covered(starts, stops, len(coded.codes)) & (not keep_unigrams)
     compounds = _compounds(coded, starts, stops, glue)
     return x.recoded(coded.spliced(dropped, anchors, compounds).compacted())
+
+
+def cut_at_dashes(coded: Coded) -> Coded:
+    """Make each dash a token. The types that were cut stay, unused."""
+    dashed = list(filter(dash_pattern().search, coded.strings))
+    marked = (dash_pattern().sub(rf"{_CUT}\1{_CUT}", string) for string in unmarked(dashed))
+    pieces = _respelt([[*filter(None, string.split(_CUT))] for string in marked], coded.strings)
+    first: dict[str, list[str]] = {}
+    cut = {
+        string: first.setdefault(normal, words)
+        for string, normal, words in zip(dashed, change_each(dashed, nfc, 0), pieces, strict=True)
+    }
+    lists = [cut.get(string, [string]) for string in coded.strings]
+    return Coded.of([*lists, dashed]).joined(coded.codes, coded.offsets)
+
+
+def _respelt(new: list[list[str]], types: list[str]) -> list[list[str]]:
+    """The replacements as R's tokens_replace() reads them.
+
+    It lists each once for every known Unicode form of its words, which shifts those that follow.
+    """
+    strings = [*types, *chain(*new)]
+    normal = change_each(strings, nfc, 0)
+    if normal == strings:
+        return new
+    normal_of, forms = dict(zip(strings, normal, strict=True)), defaultdict(list)
+    for string, key in normal_of.items():
+        forms[key].append(string)
+    listed = (product(*(forms[normal_of[word]] for word in reversed(words))) for words in new)
+    read = [list(reversed(words)) for words in islice(chain.from_iterable(listed), len(new))]
+    if read != new:
+        warnings.warn(
+            "As in R, tokens are mixed up, because a new one also occurs in another Unicode form. "
+            "Put all of them in NFC first.",
+            stacklevel=4,
+        )
+    return read
 
 
 def _types_replaced(

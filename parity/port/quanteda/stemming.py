@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import Stemmer
 
 from parity.port.errors import InputError, UnsupportedError
+from parity.port.quanteda.unicode import unmarked
 
 CODES = {
     "arabic": "ar ara",
@@ -48,7 +49,7 @@ def stem_types(strings: Sequence[str], language: str, concatenator: str | None =
         return stem(strings)
     if not concatenator:
         raise UnsupportedError("N-grams with concatenator='' cannot be stemmed; stem them first.")
-    parts = [string.split(concatenator) for string in strings]
+    parts = [string.split(concatenator) for string in unmarked(strings)]
     words = list({word for ngram in parts for word in ngram})
-    stem_of = dict(zip(words, stem(words), strict=True)).__getitem__
+    stem_of = dict(zip(words, unmarked(stem(words)), strict=True)).__getitem__
     return [concatenator.join(map(stem_of, ngram)) for ngram in parts]

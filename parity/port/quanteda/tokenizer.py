@@ -16,8 +16,10 @@ from parity.port.quanteda.chunks import WHITE_SPACE, ChunkCache
 from parity.port.quanteda.coded import PAD, Coded, batches, lengths_of, offsets_of
 from parity.port.quanteda.containers import Corpus, Tokens
 from parity.port.quanteda.removal import Removal
-from parity.port.quanteda.stand_ins import StandIns, dash_pattern
+from parity.port.quanteda.rewriting import cut_at_dashes
+from parity.port.quanteda.stand_ins import StandIns
 from parity.port.quanteda.texts import named_items, named_texts
+from parity.port.quanteda.unicode import unmarked
 
 CACHE_FROM = 500_000
 """Fewer characters than this are tokenized sooner than the chunk cache's kernels are loaded."""
@@ -82,7 +84,7 @@ def tokens(
     if isinstance(x, Tokens):
         if split_tags:
             raise UnsupportedError("split_tags works only on texts, not on tokens.")
-        coded = _cut_at_dashes(x.coded) if split_hyphens else x.coded
+        coded = cut_at_dashes(x.coded) if split_hyphens else x.coded
         result = _with_concatenator(_cleaned(replace(x, coded=coded), removal), concatenator)
     else:
         names, texts = named_texts(x)
@@ -153,7 +155,7 @@ def _with_concatenator(x: Tokens, concatenator: str) -> Tokens:
         return x
     if "" in (concatenator, x.concatenator):
         raise UnsupportedError("The concatenator of tokens cannot be changed to or from ''.")
-    strings = [string.replace(x.concatenator, concatenator) for string in x.coded.strings]
+    strings = [string.replace(x.concatenator, concatenator) for string in unmarked(x.coded.strings)]
     return replace(x, coded=x.coded.renamed(strings), concatenator=concatenator)
 
 
@@ -184,8 +186,3 @@ def _whole(words: list[str]) -> Coded:
 def _letter_by_letter(words: list[str]) -> Coded:
     codes = np.frombuffer("".join(words).encode("ascii"), np.uint8).astype(np.int32)
     return Coded(["", *map(chr, range(1, 128))], codes, offsets_of(lengths_of(words)))
-
-
-def _cut_at_dashes(coded: Coded) -> Coded:
-    pieces = [[*filter(None, dash_pattern().split(string))] or [""] for string in coded.strings]
-    return Coded.of(pieces).joined(coded.codes, coded.offsets)

@@ -69,8 +69,18 @@ def upper(text: str) -> str:
     return str(icu.UnicodeString(text).toUpper(icu.Locale.getRoot()))
 
 
-def change_each(strings: Sequence[str], change: Callable[[str], str]) -> list[str]:
-    """Apply `change` to every string in one call, as stringi would: less a leading U+FEFF."""
-    joined = "\0".join(["", *strings])
-    changed = change(joined.replace("\0" + BYTE_ORDER_MARK, "\0"))
+def change_each(strings: Sequence[str], change: Callable[[str], str], marks: int = 1) -> list[str]:
+    """Apply `change` to every string in one call, less up to `marks` leading U+FEFF.
+
+    Most of stringi's functions strip one. Normalizing, and matching a regex, strip none.
+    """
+    joined = bare = "\0".join(["", *strings])
+    for _ in range(marks):
+        bare = bare.replace("\0" + BYTE_ORDER_MARK, "\0")
+    changed = change(bare)
     return list(strings) if changed == joined else changed.split("\0")[1:]
+
+
+def unmarked(strings: Sequence[str], marks: int = 1) -> list[str]:
+    """The strings as that many of stringi's functions leave them."""
+    return change_each(strings, str, marks)
