@@ -78,7 +78,7 @@ class Columns:
         """The column, if each of its cells is one value."""
         if column in self.nested:
             raise InputError(
-                f"The cells of {self.title(column)} are lists or records; "
+                f"There are lists or records in {self.title(column)}; "
                 f"give {option} another column, or save one value in each."
             )
         return column
@@ -95,7 +95,7 @@ class Columns:
 
     def _only(self, found: list[int], option: str) -> int:
         if len(found) == 1:
-            return found[0] if option == "--keep" else self.flat(found[0], option)
+            return self.flat(found[0], option)
         if not found and len(self._values) < 2:
             raise InputError(
                 "Fewer than two columns are filled in most rows; give each row a label and a text "
@@ -126,7 +126,7 @@ class Columns:
         return {
             column: set(values)
             for column, values in enumerate(columns)
-            if 2 * len(values) >= len(self.rows) and column not in self.nested
+            if 2 * len(values) >= len(self.rows)
         }
 
 

@@ -1,5 +1,6 @@
 """What every file format is read into, and how errors point into it."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -35,9 +36,22 @@ class Table:
     separator: str | None = None
     has_other_sheets: bool = False
     nested: frozenset[int] = frozenset()
-    """The columns whose cells are lists or records."""
+    """The columns that hold lists or records. Their cells are left empty."""
     width: int | None = None
     """How many columns are the table's own, where pandas has put its row numbers after them."""
+
+
+def as_cell(value: object) -> str:
+    """A typed value as a CSV file would hold it."""
+    if isinstance(value, str):
+        return value
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return ""
+    if isinstance(value, bool):
+        return "TRUE" if value else "FALSE"
+    if isinstance(value, bytes):
+        return value.decode(errors="surrogateescape")
+    return str(value).removesuffix(".0")
 
 
 def is_empty(cells: Cells) -> bool:

@@ -12,8 +12,7 @@ import pandas as pd
 from pydantic import Field
 from scipy import sparse
 
-from parity.data.formats import as_cell
-from parity.data.table import some
+from parity.data.table import as_cell, some
 from parity.errors import InputError
 from parity.models.columns import Columns
 from parity.models.forest import Forest

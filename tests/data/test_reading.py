@@ -1,8 +1,10 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
+import zipfile
 
 import openpyxl
 import pandas as pd
@@ -14,7 +16,7 @@ from hypothesis import strategies as st
 
 from parity.data import Messages, decode, read_messages, write_messages
 from parity.data.delimited import SAMPLE_LINES, read_delimited
-from parity.data.formats import read_json_lines
+from parity.data.json_lines import read_json_lines
 from parity.errors import InputError
 
 LABELS = ["ham", "spam", "ham", "ham", "spam", "ham", "spam", "ham"]
@@ -95,6 +97,27 @@ def test_workbook_numbers_and_escaped_line_ends(tmp_path):
     assert pairs(read_messages(tmp_path / "data.xlsx")) == expected
 
 
+def test_workbook_texts_that_look_like_formulas_or_escapes(read):
+    texts = ["=) see you at 5", "scan_x1080_v2", "a smile _xD83D__xDE00_", "plain"]
+    file = io.BytesIO()
+    pd.DataFrame({"label": [*"aabb"], "text": texts}).to_excel(file, index=False)
+    assert read(file.getvalue(), "data.xlsx").texts == [*texts[:2], "a smile 😀", "plain"]
+
+
+def test_a_formula_is_read_as_its_saved_result(read):
+    book, plain, file = openpyxl.Workbook(), io.BytesIO(), io.BytesIO()
+    for row in [HEADER, ("a", "one"), ("a", "=1+1"), ("b", "=T(1)"), ("b", "=2+2")]:
+        book.active.append(row)
+    book.save(plain)
+    with zipfile.ZipFile(plain) as source, zipfile.ZipFile(file, "w") as saved:
+        for name in source.namelist():
+            part = re.sub(
+                rb"(\d)\+\d</f><v\s*(/>|></v>)", rb"\1+\1</f><v>7\1</v>", source.read(name)
+            )
+            saved.writestr(name, part.replace(b"><f>T(1)", b' t="str"><f>T(1)'))
+    assert read(file.getvalue(), "data.xlsx").texts == ["one", "71", "", "72"]
+
+
 def test_parquet(tmp_path):
     texts = [text.replace("\n", "\r\n") for text in TEXTS]
     columns = {"id": range(8), "body": texts, "y": [float(label == "spam") for label in LABELS]}
@@ -107,7 +130,7 @@ def test_parquet_from_pandas_with_row_numbers_an_empty_row_and_lists(read):
     table = pd.DataFrame({"y": LABELS, "words": [text.split() for text in TEXTS], "body": TEXTS})
     table = pd.concat([table[:3], pd.DataFrame({"y": [None]}), table[3:]])
     assert pairs(read(table.to_parquet(), "data.parquet")) == ROWS
-    with pytest.raises(InputError, match="column 2 'text' are lists or records"):
+    with pytest.raises(InputError, match="lists or records in column 2 'text'"):
         read(table.rename(columns={"words": "text"}).to_parquet(), "data.parquet")
 
 
@@ -115,6 +138,13 @@ def test_json_lines(read):
     lines = [json.dumps({"text": text, "tags": [], "label": label}) for label, text in ROWS]
     lines += ["", '{"label": "ham", "text": 1.50}']
     assert pairs(read("\r\n".join(lines), "data.jsonl")) == [*ROWS, ("ham", "1.50")]
+
+
+@pytest.mark.parametrize("repeats", [1, 200])
+def test_json_keys_may_change_case(read, repeats):
+    records = [{"label": label, "text": text} for label, text in ROWS] * repeats
+    records += [{"Label": label, "TEXT ": text} for label, text in ROWS]
+    assert pairs(read("\n".join(map(json.dumps, records)), "data.jsonl")) == ROWS * (repeats + 1)
 
 
 def test_spaces_after_every_separator(read):

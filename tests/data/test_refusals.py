@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parity.data import formats, read_messages
+from parity.data import packed, read_messages
 from parity.errors import InputError
 
 BODY = "ham,See you soon\nspam,Win a prize\nham,On my way\nspam,Call us now\n"
@@ -90,6 +90,10 @@ def test_a_label_is_not_a_column_name(read):
         ("a.jsonl", RECORD + "{\n", "Line 2 is not a JSON object"),
         ("a.json", '{"label": {"0": "a"}, "text": {"0": "Hello"}}', "holds whole columns"),
         ("a.jsonl", "[" * 100_000, "Line 1 is not a JSON object"),
+        ("a.jsonl", '{"by": "Al", "label": ["ham"], "text": "Hi"}', "records in column 3 'label'"),
+        ("a.jsonl", RECORD + '{"label": "ham", "text": ["Hi"]}', "records in column 2 'text'"),
+        ("a.jsonl", RECORD * 1000 + '{"text": ["Hi"]}', "line 1001, 'text' is an object or an"),
+        ("a.jsonl", RECORD * 1000 + '{"body": "Hi"}', "Line 1001 has none of the keys"),
         ("a.jsonl", RECORD + '{"text": "Hello"}', "no label in line 2"),
         ("a.jsonl", RECORD + '{"label": "a", "text": "\\u0000"}', r"NUL.*\(line 2\)"),
         ("a.jsonl", RECORD + '{"label": "a", "text": "\\ud83d"}', r"Unicode \(line 2\)"),
@@ -97,7 +101,7 @@ def test_a_label_is_not_a_column_name(read):
         ("a.parquet", "", "not Parquet"),
         ("a.xls", GOOD, "save the table as CSV or xlsx"),
     ],
-    ids=range(9),
+    ids=range(13),
 )
 def test_faulty_files_of_other_formats(read, name, content, pattern):
     with refused(pattern):
@@ -127,7 +131,7 @@ def test_an_encoding_for_a_binary_format(read):
 
 def test_a_workbook_past_the_size_limit(tmp_path, monkeypatch):
     openpyxl.Workbook().save(tmp_path / "data.xlsx")
-    monkeypatch.setattr(formats, "LARGEST_WORKBOOK_GB", 0)
+    monkeypatch.setattr(packed, "LARGEST_WORKBOOK_GB", 0)
     with refused("unpacks to more than"):
         read_messages(tmp_path / "data.xlsx")
 

@@ -265,6 +265,10 @@ LIMITS = {
         "past row 1,048,576",
     ),
     "long.parquet": (lambda: parquet(text=["a" * 20_000_001]), "characters (row 1)"),
+    "repeating.parquet": (
+        lambda: parquet(text=pa.DictionaryArray.from_arrays([0] * 1024, ["a" * 8_000_000])),
+        "unpacks to over 200 times its size",
+    ),
 }
 
 
