@@ -135,6 +135,11 @@ class Format:
             raise ValueError("there is no such version")
 
 
+def has_digest(path: Path) -> bool:
+    with zipfile.ZipFile(path) as archive:
+        return _DIGEST in archive.NameToInfo
+
+
 def is_archive(path: Path) -> bool:
     if not path.is_file():
         return False

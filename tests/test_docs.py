@@ -53,6 +53,14 @@ def test_the_example_runs(page, printed, capsys):
     assert printed in capsys.readouterr().out
 
 
+def test_the_example_of_reading_a_report(run_parity, tmp_path, monkeypatch):
+    files = {"a.R": "x <- 1\ny <- 2\n", "a.py": "x, y = 1, 3\n"}
+    run_parity(tmp_path, "check", "a.R", "a.py", files=files)
+    monkeypatch.chdir(tmp_path)
+    exec(*blocks("docs/reports.md", "python"), names := {})
+    assert names["failed"] == ["y"]
+
+
 def test_ci_runs_the_readme_test_command():
     assert blocks("README.md", "sh")[1] in (ROOT / ".ci" / "run").read_text()
 

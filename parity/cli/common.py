@@ -93,11 +93,11 @@ def reporting(
     """A `session` for a command that hands one result to the function that this yields."""
     results: list[Result] = []
     guard = without_messages() if redact else nullcontext()
-    with session(params, r, packages, timeout) as options, guard:
+    with session(None, r, packages, timeout) as options, guard:
         from parity.report import clear_reports, redaction, write_reports
 
-        clear_reports(out)
-        options.resume = resume
+        clear_reports(out)  # before anything can be refused
+        options.params, options.resume = _parsed(params or []), resume
         if redact:
             options.say, options.show = discreet(options.say), discreet(options.show)
         else:

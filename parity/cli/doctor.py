@@ -2,16 +2,18 @@
 
 import platform
 from importlib import metadata
+from importlib.util import find_spec
 
 from parity.errors import ParityError
 from parity.harness.bridge.provision import PINS, cache_folder, is_installed, prefix_for
 
 _ICU = "78.3"  # as in the pinned R
+_EXTRAS = {"dask": "distributed", "parquet": "pyarrow", "xlsx": "openpyxl", "zoo": "xgboost"}
 
 
 def diagnose() -> int:
     """Print a line for each thing that parity needs, and return the exit status."""
-    findings = [_platform(), _icu(), _stemmer(), _r()]
+    findings = [_platform(), _icu(), _stemmer(), _extras(), _r()]
     print(f"parity {metadata.version('rparity')} on Python {platform.python_version()}")
     print(f"Cache: {cache_folder()} (set PARITY_CACHE to move it; delete it to free the space)")
     for state, text in findings:
@@ -45,6 +47,12 @@ def _stemmer() -> tuple[str, str]:
         "fault",
         f"PyStemmer {version} stems differently from R. Run: pip install 'PyStemmer==2.2.*'",
     )
+
+
+def _extras() -> tuple[str, str]:
+    if missing := [extra for extra, module in _EXTRAS.items() if find_spec(module) is None]:
+        return "note", f"Extras that are not installed: {', '.join(missing)}. `all` has them all."
+    return "ok", f"Extras: {', '.join(_EXTRAS)}"
 
 
 def _r() -> tuple[str, str]:

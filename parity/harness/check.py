@@ -1,7 +1,6 @@
 """`parity check`: run an R script and its port, and compare the variables of the same name."""
 
 import os
-import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +13,7 @@ from parity.harness.recording import store
 from parity.harness.recording.model import Recording
 from parity.harness.recording.script import read_text
 from parity.harness.result import STREAM, Check, Information, Result, Source
-from parity.harness.scratch import SCRATCH_PREFIX
+from parity.harness.scratch import temporary_folder
 from parity.harness.settings import Settings, find_settings
 from parity.harness.source import r_side
 from parity.harness.timing import stage_names, stages_of
@@ -46,6 +45,7 @@ def check(script: Path, port: Path, options: Options, settings: Settings | None 
             *side.information,
             *run.information,
             *information,
+            *_pairings(settings, checks),
             *_unknown(recording, settings),
         ],
         python=run.environment,
@@ -59,8 +59,8 @@ def _judge_port(
     if not recording.steps or (recording.failure and left is not None and left <= 0):
         return PortRun()
     folders = [Path(os.path.normpath(folder / recording.folder))]
-    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX) as scratch:
-        file = Path(scratch) / "recording"
+    with temporary_folder() as scratch:
+        file = scratch / "recording"
         store.save(replace(recording, calls=[]), file, file, compress=False)
         run = run_port(port, options, settings, file, folders=folders)
         replaced = any(judged.check and judged.check.replaced for judged in run.judged)
@@ -180,6 +180,16 @@ def _upstream(recording: Recording, position: int, replaced: set[int]) -> set[in
     ]
     latest = max((i for i in drew if i in found or i == position), default=0)
     return found | {i for i in drew if i < latest}
+
+
+def _pairings(settings: Settings, checks: list[Check]) -> Iterator[Information]:
+    """What the settings changed about a comparison, which its verdict does not show."""
+    used = {c.name: settings.pairs[c.name] for c in checks if c.name in settings.pairs}
+    if shifted := [name for name, pairing in used.items() if pairing.positions]:
+        text = f"Compared as positions, so with 1 added in Python: {', '.join(shifted)}."
+        yield Information("pairing", text)
+    if named := [f"{name} with {p.python}" for name, p in used.items() if p.python]:
+        yield Information("pairing", f"Paired by the settings: {', '.join(named)}.")
 
 
 def _unknown(recording: Recording, settings: Settings) -> Iterator[Information]:

@@ -1,7 +1,6 @@
 """`parity run`: `parity check` on a built-in pair of scripts and the user's data."""
 
 import shutil
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from parity.data import Messages, write_messages
 from parity.harness.options import Options
 from parity.harness.porting.run import run_port
 from parity.harness.result import Information, Result, Stage
-from parity.harness.scratch import SCRATCH_PREFIX, file_hash
+from parity.harness.scratch import file_hash, temporary_folder
 from parity.harness.settings import Settings, read_settings
 from parity.harness.verdict import stamp
 from parity.workflows import Workflow
@@ -27,8 +26,8 @@ def run(
 ) -> Result:
     """Both scripts read `messages`, which came from the file `data`, from the same clean table."""
     options.params = {"data": _DATA} | options.params
-    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX) as name:
-        folder = Path(name)
+    original = file_hash(data) if data.is_file() else None  # a pipe cannot be read again
+    with temporary_folder() as folder:
         write_messages(messages, folder / _DATA)
         script, port = (
             Path(shutil.copy(file, folder)) for file in (workflow.r_script, workflow.port)
@@ -40,7 +39,7 @@ def run(
 
             result = check(script, port, options, read_settings(workflow.settings))
     hashes = {
-        data.name: file_hash(data),
+        data.name: original,
         "the table read from it": result.environment["data"].get(_DATA),
     }
     return replace(

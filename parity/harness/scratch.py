@@ -6,6 +6,7 @@ Each file is copied to its own absolute path below one root, which keeps ``../da
 import hashlib
 import os
 import shutil
+import subprocess
 import tempfile
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator
@@ -128,5 +129,22 @@ def scratch_for(
     script: Path, names: Collection[str], others: Iterable[Path] = ()
 ) -> Iterator[Scratch]:
     """`names` are strings that may be paths; `others` are folders they may be relative to."""
-    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, ignore_cleanup_errors=True) as root:
-        yield Scratch(Path(root).resolve(), script.resolve(), names, others)
+    with temporary_folder() as root:
+        yield Scratch(root, script.resolve(), names, others)
+
+
+@contextmanager
+def temporary_folder(parent: str | None = None) -> Iterator[Path]:
+    """A folder for users' data, which goes even if this process is killed."""
+    with (
+        tempfile.TemporaryDirectory(
+            None, SCRATCH_PREFIX, parent, ignore_cleanup_errors=True
+        ) as name,
+        subprocess.Popen(
+            ["/bin/sh", "-c", 'read _; rm -rf -- "$0"', name],
+            stdin=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+        ),
+    ):
+        yield Path(name).resolve()

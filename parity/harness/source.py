@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from parity.archives import has_digest
 from parity.errors import InputError
 from parity.harness.options import Options
 from parity.harness.recording import store
@@ -30,6 +31,8 @@ def r_side(path: Path, options: Options, *, calls: bool = False, until: int | No
     absent = store.require_fresh(path, recording, folder, options.params)
     options.params = recording.params
     texts = [f"R's side is the recording {path.name}."]
+    if not has_digest(path):
+        texts.append("It has no digest, so an edit would not show. Record it again to add one.")
     if absent:
         texts.append(
             f"Not here, so not checked against the recording's hashes: {', '.join(absent)}."

@@ -35,14 +35,16 @@ class Workflow:
             raise missing_extra("This workflow", " and ".join(missing), str(self.extra))
 
     def require_params(self, arguments: Sequence[str]) -> None:
-        """Refuse parameters that the port's call to `read_params` would."""
+        """Refuse parameters that the port's call to `read_params` would, and `data`."""
         calls = (
             node
             for node in ast.walk(ast.parse(self.port.read_bytes()))
             if isinstance(node, ast.Call)
         )
         call = next(call for call in calls if ast.unparse(call.func) == "read_params")
-        with_arguments({str(k.arg): ast.literal_eval(k.value) for k in call.keywords}, arguments)
+        defaults = {str(k.arg): ast.literal_eval(k.value) for k in call.keywords}
+        del defaults["data"]  # the report would name one file, and the scripts read another
+        with_arguments(defaults, arguments)
 
     def require_usable(self, labels: Sequence[str], texts: Sequence[str]) -> None:
         """Refuse data that this workflow cannot learn from."""

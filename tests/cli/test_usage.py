@@ -1,7 +1,10 @@
+import pkgutil
 import subprocess
 import sys
 
 import pytest
+
+import parity.port
 
 TWO_CLASSES = "label,text\n" + "ham,see you soon\nspam,win a prize now\n" * 20
 PAIR = {"a.R": "x <- 1", "a.py": "x = 1"}
@@ -17,7 +20,8 @@ def settings(text):
         ("run absent.csv", {}, "absent.csv"),
         ("run d.csv --label kind", {"d.csv": TWO_CLASSES}, "kind"),
         ("run d.csv", {"d.csv": TWO_CLASSES.replace("spam", "ham")}, "class"),
-        ("run --param tree=1", {}, "no parameter tree; choose from data, tokenizer"),
+        ("run --param tree=1", {}, "no parameter tree; choose from tokenizer"),
+        ("run --param data=d.csv", {"d.csv": TWO_CLASSES}, "no parameter data"),
         ("run --param trees=ten", {}, "trees must be a whole number"),
         ("run --param folds=1", {}, "folds must be from 2"),
         ("run --workflow other", {}, "no workflow other"),
@@ -38,6 +42,13 @@ def test_bad_input_gets_one_line_and_exit_2(run_parity, tmp_path, arguments, fil
     assert ran.status == 2
     (line,) = ran.output.splitlines()
     assert cause in line
+
+
+def test_a_refused_command_leaves_no_earlier_verdict(run_parity, tmp_path):
+    files = PAIR | {"parity-report/report.json": '{"verdict": "same"}'}
+    ran = run_parity(tmp_path, "check", "a.R", "a.py", "--param", "k", files=files)
+    assert ran.status == 2
+    assert not (ran.out / "report.json").exists()
 
 
 def test_texts_without_words_are_named_as_the_cause(run_parity, tmp_path):
@@ -68,7 +79,7 @@ def test_the_command_line_imports_nothing_heavy():
 
 
 def test_the_port_imports_nothing_else_of_ours():
-    packages = ("base", "quanteda", "irlba", "rpart", "random_forest", "caret")
+    packages = [module.name for module in pkgutil.iter_modules(parity.port.__path__)]
     modules = modules_after("; ".join(f"import parity.port.{name}" for name in packages))
     ours = {name for name in modules if name.startswith("parity.")}
     assert {name.split(".")[1] for name in ours} == {"port", "checkpoints"}

@@ -209,3 +209,13 @@ def test_checkpoints(run_parity, tmp_path):
         ".Random.seed": ["different"],
     }
     assert ran.checks["x"]["replaced"]
+
+
+def test_the_report_tells_of_pairings(mixed):
+    assert mixed.information("pairing") == [
+        "Compared as positions, so with 1 added in Python: rows.",
+        "Paired by the settings: rows with kept.",
+    ]
+    assert (
+        "rows with kept" in (mixed.out / "report.html").read_text().partition("<h2>Allowances")[2]
+    )

@@ -122,11 +122,11 @@ def test_stopping_the_command_stops_r_and_leaves_no_report(tmp_path, survivors, 
     with subprocess.Popen(command, cwd=tmp_path, env=env, preexec_fn=in_the_foreground) as process:
         log = out / "r.log"
         assert wait_for(lambda: log.exists() and "under way" in log.read_text(), seconds=120)
-        (temporary_file,) = tmp_path.rglob("own*")
+        assert list(tmp_path.glob("parity-scratch-*/*/own*"))
         process.send_signal(sent)
     assert process.returncode not in (0, 1)
     assert survivors() == []
-    assert not temporary_file.exists()
+    assert not list(tmp_path.glob("parity-scratch-*"))
     assert not (out / "report.json").exists()
 
 

@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import Any, Self
 
 from parity.errors import WorkerError
-from parity.harness.scratch import SCRATCH_PREFIX
+from parity.harness.scratch import temporary_folder
 
 _POLL_SECONDS = 0.1
-# Waits for its input to close, which happens however the parent ends, then clears up.
-_WATCHDOG = 'read _; kill -s KILL -- "-$0"; rm -rf -- "$1"'
+# Waits for its input to close, which happens however the parent ends, then kills the group.
+_WATCHDOG = 'read _; kill -s KILL -- "-$0"'
 
 
 class Child:
@@ -44,9 +44,9 @@ class Child:
         replies, their_replies = os.pipe()
         # R refuses to start in one whose path has a space.
         parent = "/tmp" if " " in tempfile.gettempdir() else None
-        temporary = tempfile.mkdtemp(prefix=SCRATCH_PREFIX, dir=parent)
+        self._leftovers = contextlib.ExitStack()
         ours = {
-            "TMPDIR": temporary,
+            "TMPDIR": str(self._leftovers.enter_context(temporary_folder(parent))),
             "PARITY_REQUESTS": f"/dev/fd/{their_requests}",
             "PARITY_REPLIES": f"/dev/fd/{their_replies}",
         }
@@ -68,7 +68,7 @@ class Child:
             os.close(their_requests)
             os.close(their_replies)
         self._watchdog = subprocess.Popen(
-            ["/bin/sh", "-c", _WATCHDOG, str(self._process.pid), temporary],
+            ["/bin/sh", "-c", _WATCHDOG, str(self._process.pid)],
             stdin=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             start_new_session=True,
@@ -102,6 +102,7 @@ class Child:
         with contextlib.suppress(BrokenPipeError):
             self.requests.close()
         self.replies.close()
+        self._leftovers.close()
 
     def __enter__(self) -> Self:
         return self

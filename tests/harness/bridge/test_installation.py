@@ -1,6 +1,7 @@
 import shutil
 import tempfile
 import threading
+import time
 
 import pytest
 
@@ -16,6 +17,7 @@ def installs(tmp_path, monkeypatch):
 
     async def install(pins, prefix, say):
         calls.append(prefix.exists())
+        time.sleep(0.3)  # so that another run arrives meanwhile
         prefix.mkdir()
 
     monkeypatch.setenv("PARITY_CACHE", str(tmp_path))

@@ -202,5 +202,6 @@ def test_a_recording_of_each_released_format_still_replays(run_parity, tmp_path,
     recording = EARLIER / f"format_{version}.parity"
     checked = run_parity(tmp_path, "check", recording, EARLIER / "port.py")
     assert (checked.status, len(checked.checks)) == (0, 6), checked.output
+    assert "no digest" in checked.output
     audited = run_parity(tmp_path, "audit", recording)
     assert (audited.status, len(audited.checks)) == (0, 5), audited.output

@@ -27,6 +27,7 @@ opaque <- function(value) {
 plain <- function(value, depth = 0) {
   if (is.null(value)) return(NULL)
   if (depth > 100) return(structure("", class = c("parity_opaque", "list nested over 100 deep")))
+  if (is.atomic(value) && is.null(attributes(value))) return(value)
   if (inherits(value, "tokens_xptr")) value <- quanteda::as.tokens(value)
   if (isS4(value) && inherits(value, "Matrix") && !inherits(value, "dgCMatrix")) {
     value <- Reduce(methods::as, c("dMatrix", "generalMatrix", "CsparseMatrix"), value)
@@ -50,7 +51,7 @@ plain <- function(value, depth = 0) {
   } else if (typeof(value) == "S4") {
     value <- list()
     names(reduced) <- sub("^(?!class$)", "@", names(reduced), perl = TRUE) # slots, such as `dim`
-  } else if (is.null(attrs) || identical(reduced, attrs)) {
+  } else if (identical(reduced, attrs)) {
     return(value)
   }
   attributes(value) <- reduced
