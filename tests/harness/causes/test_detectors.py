@@ -48,6 +48,14 @@ def test_a_few_cells_give_only_a_hint():
     assert found(np.array([1, 2]), np.array([0, 1])) == ["one-based hint"]
 
 
+def test_errors_that_look_like_conventions_are_only_hinted_at():
+    guesses = (numbers(200) > 0.5) * 1
+    assert found(guesses, 1 - guesses) == ["factor-codes hint"]
+    assert found(-numbers(30, 3), numbers(30, 3)) == ["svd-sign hint"]
+    assert found(np.arange(30), np.arange(30) + 1) == ["one-based hint"]
+    assert found(np.arange(30), np.arange(30) - 1) == ["one-based hint"]
+
+
 def test_a_cause_is_not_proved_while_a_difference_remains():
     theirs = numbers(5, 8)
     ours = theirs.T.copy()

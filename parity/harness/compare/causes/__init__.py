@@ -3,6 +3,7 @@
 Nothing here has any say in a verdict.
 """
 
+import traceback
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -66,6 +67,7 @@ def explained(
     try:
         causes, remains = find_causes(r, python, rule=rule, positions=positions, past=past)
     except Exception:  # a fault in a detector must not cost the run its verdict
+        traceback.print_exc()
         causes, remains = [], True
     if any(finding.path == STREAM for finding in check.findings):
         causes = _merged([*causes, _cause(randomness.STREAM, randomness.OTHER_STATE, False)])

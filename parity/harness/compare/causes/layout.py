@@ -184,7 +184,9 @@ def _one_based(case: Case) -> Match | None:
         return None
     for step, side in ((1, "R"), (-1, "Python")):
         if np.array_equal(case.r.values, case.python.values + step, equal_nan=True):
-            return Match(f"Every number is greater by 1 in {side}.", case.mended())
+            are_positions = step == 1 and not (case.r.values < 1).any()
+            evidence = f"Every number is greater by 1 in {side}."
+            return Match(evidence, case.mended(), weak=not are_positions)
     return None
 
 
@@ -218,7 +220,10 @@ def _factor_codes(case: Case) -> Match | None:
         if in_range and 2 <= count <= r.shape[0] / 2 and table["label"].is_unique:
             evidence = f"{side} holds {count} codes, each of which stands for one label."
             detail = ", ".join(f"{code} is {label!r}" for code, label in table.values[:5])
-            return Match(evidence, case.mended(), detail + ".", weak=r.shape[0] < 10 * count)
+            # Labels that are the codes in another order may as well be wrong predictions.
+            labels = np.sort(pd.to_numeric(table["label"], errors="coerce").to_numpy(float))
+            weak = r.shape[0] < 10 * count or np.array_equal(labels, codes)
+            return Match(evidence, case.mended(), detail + ".", weak=weak)
     return None
 
 
@@ -251,8 +256,8 @@ AFTER_TEXT = (
     Declared(
         "one-based",
         "R counts positions from 1, or one side holds the training rows and the other the rest.",
-        "In pyproject.toml, under [tool.parity.pairs], write NAME = { positions = true }, and "
-        "keep the same rows on both sides.",
+        "If they are positions and not counts, write NAME = { positions = true } under "
+        "[tool.parity.pairs] in pyproject.toml, and keep the same rows on both sides.",
         (_one_based, _complement),
     ),
     Declared(

@@ -47,7 +47,8 @@ def _sign(case: Case) -> Match | None:
             continue
         factors = np.sign(cosines) * np.linalg.norm(theirs, axis=0) / np.linalg.norm(ours, axis=0)
         flipped, scaled = int((factors < 0).sum()), not close(np.abs(factors), 1, 1e-6)
-        if scaled and not any(rows == turned for _, _, rows in _vectors(case)):
+        orthogonal = any(rows == turned for _, _, rows in _vectors(case))
+        if scaled and not orthogonal:
             continue
         if scaled and (len(factors) == 1 or close(factors, factors[0])):
             continue
@@ -55,7 +56,8 @@ def _sign(case: Case) -> Match | None:
             evidence = f"The vectors are parallel: {flipped} of {len(factors)} point the other way"
             evidence += ", and each has a scale of its own." if scaled else "."
             values = ours * factors
-            return Match(evidence, case.computed(values.T if turned else values))
+            weak = not orthogonal and not any(True for _ in case.past.having_kind("svd"))
+            return Match(evidence, case.computed(values.T if turned else values), weak=weak)
     return None
 
 
