@@ -26,5 +26,6 @@ def missing_extra(job: str, needs: str, extra: str) -> InputError:
     """The error for an optional library that is not installed."""
     return InputError(
         f"{job} needs {needs}, from the {extra} extra: in parity's folder, run "
-        f"pip install -e '.[{extra}]', or add [{extra}] to the name of the wheel."
+        f"pip install -e '.[{extra}]', or pip install 'rparity[{extra}] @ URL' with the "
+        "URL of its wheel or repository."
     )

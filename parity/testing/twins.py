@@ -17,6 +17,8 @@ from parity.testing.strategies import seeds
 
 Example = tuple[Call, int, str]
 """A call, a seed and a sample kind."""
+FEWEST_ANSWERED = 1 / 3
+"""A property shows too little if R refuses all but this share of its calls."""
 
 
 def strategy_of(twin: Twin) -> st.SearchStrategy[Call]:

@@ -9,7 +9,7 @@ from parity.harness.bridge.installation import provisioned
 from parity.testing import twins
 from parity.testing.soak import __main__ as soak
 from parity.testing.soak.examples import drawn
-from parity.testing.soak.rounds import Oracle
+from parity.testing.soak.rounds import Oracle, Trial
 
 SHARING = ["quanteda::featnames", "quanteda::nfeat"]
 
@@ -48,6 +48,13 @@ def test_a_twin_is_judged_on_an_input_that_another_made(break_twin):
         first, second = oracle.round(SHARING, 0)
     assert first.mismatch is None
     assert "quanteda::nfeat: " in second.mismatch
+
+
+@pytest.mark.parametrize(("answered", "passes"), [(3, True), (2, False)])
+def test_a_soak_fails_if_r_refuses_most_calls(monkeypatch, answered, passes):
+    trials = [Trial("base::sample", number, "", number < answered, None) for number in range(9)]
+    monkeypatch.setattr(soak, "trials", lambda *_: trials)
+    assert soak.soak([], range(9), None, 1) == passes
 
 
 def test_a_mismatch_shrinks(break_twin, capsys):

@@ -12,11 +12,13 @@ from itertools import groupby
 
 import numpy as np
 
+from parity.errors import ParityError
 from parity.harness.bridge.installation import Installation, choose
 from parity.harness.twins import all_twins
 from parity.harness.twins.twin import Twin
 from parity.testing.soak.examples import drawn, shrunk
 from parity.testing.soak.rounds import Oracle, Trial
+from parity.testing.twins import FEWEST_ANSWERED
 
 _MODELS = ("e1071", "glmnet", "irlba", "random_forest", "rpart", "stats")
 _SLOW_SHARE = 10
@@ -51,7 +53,7 @@ def trials(
 
 
 def soak(twins: list[Twin], numbers: range, installation: Installation, jobs: int | None) -> bool:
-    """Print each mismatch as it is met, and then a table. Tell whether there was none."""
+    """Print each mismatch as it is met, and then a table. Tell whether all was well."""
     print(f"Examples {numbers.start} to {numbers.stop - 1} of {len(twins)} twins.", flush=True)
     seen = []
     for trial in trials(twins, numbers, installation, jobs):
@@ -59,12 +61,16 @@ def soak(twins: list[Twin], numbers: range, installation: Installation, jobs: in
         if trial.mismatch:
             print(f"\n{trial.twin} {trial.number}\n{trial.mismatch}", end="", flush=True)
     print("\n| Twin | Examples | Distinct calls | R answered | Mismatches |\n|---|---|---|---|---|")
+    unasked = []
     for twin, group in groupby(sorted(seen, key=lambda t: t.twin), key=lambda t: t.twin):
         own = list(group)
         distinct, answered = len({t.digest for t in own}), sum(t.answered for t in own)
         mismatches = sum(t.mismatch is not None for t in own)
         print(f"| {twin} | {len(own)} | {distinct} | {answered} | {mismatches} |")
-    return not any(trial.mismatch for trial in seen)
+        unasked += [twin] * (answered + mismatches < len(own) * FEWEST_ANSWERED)
+    if unasked:
+        print(f"\nR refused most calls to {', '.join(unasked)}.")
+    return not unasked and not any(trial.mismatch for trial in seen)
 
 
 def shrink(twin: str, number: int, installation: Installation) -> bool:
@@ -89,14 +95,19 @@ def main() -> int:
     option("--r", metavar="PATH", help="ask this R in place of the pinned one")
     option("--shrink", nargs=2, metavar=("TWIN", "NUMBER"), help="reduce one mismatch and stop")
     given = parser.parse_args()
-    installation = choose(given.r, (), print)
+    try:
+        installation = choose(given.r, (), print)
+    except ParityError as error:
+        parser.error(str(error))
     if given.shrink:
         twin, number = given.shrink
         if twin not in {twin.name for twin in all_twins()} or not number.isdecimal():
             parser.error("--shrink takes a twin's name and a number, as a soak prints them")
         return not shrink(twin, int(number), installation)
-    twins = [twin for twin in all_twins() if given.r or not twin.unpinned]
-    twins = [twin for twin in twins if re.search(given.only, twin.name)]
+    twins = [twin for twin in all_twins() if re.search(given.only, twin.name)]
+    if not given.r and (lacking := [twin.name for twin in twins if twin.unpinned]):
+        print(f"Left out, as the pinned R lacks their package (see --r): {', '.join(lacking)}.")
+        twins = [twin for twin in twins if not twin.unpinned]
     if not twins or given.examples < 1:
         parser.error("that leaves no example to run")
     first = secrets.randbelow(10**9) if given.first is None else given.first

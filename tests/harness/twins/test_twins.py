@@ -3,7 +3,7 @@ from hypothesis import Phase, find, given, settings
 from hypothesis.errors import NoSuchExample
 
 from parity.harness.twins import all_twins
-from parity.testing.twins import assert_twins_agree, examples_of, strategy_of
+from parity.testing.twins import FEWEST_ANSWERED, assert_twins_agree, examples_of, strategy_of
 
 each_twin = pytest.mark.parametrize("twin", all_twins(), ids=lambda twin: twin.name)
 
@@ -21,7 +21,7 @@ def test_twin_agrees_with_r(twin, r, pytestconfig):
         answered.append(assert_twins_agree(r, *example))
 
     agrees()
-    assert sum(answered) >= len(answered) / 3, "R refused most of the calls"
+    assert sum(answered) >= len(answered) * FEWEST_ANSWERED, "R refused most of the calls"
 
 
 @each_twin
