@@ -6,12 +6,15 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from parity.port.errors import InputError, UnsupportedError
 
 
 def as_strings(values: str | Iterable[str], name: str) -> list[str]:
     """One string or several, as a list."""
+    if isinstance(values, pd.DataFrame):  # which would give the names of its columns
+        raise InputError(f"{name} must hold strings; pass one column of the DataFrame.")
     strings = (
         list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]
     )

@@ -6,6 +6,8 @@ from functools import cache
 from itertools import chain
 from typing import Any
 
+import pandas as pd
+
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import as_integers, as_r_string, as_strings, refuse_given
@@ -49,7 +51,7 @@ class Dictionary:
     def all_values(self) -> list[str]:
         """The patterns of a leaf, or those under each key in turn."""
         parts = [self] if self.is_leaf else self.entries.values()
-        return [value for part in parts for _, own in part._leaves((), 1, ()) for value in own]
+        return [value for part in parts for value in chain(*part._lists())]
 
     def to_dict(self) -> dict[str, Any]:
         """The keys and patterns in the form that `dictionary` takes."""
@@ -76,6 +78,9 @@ class Dictionary:
         if self.values is not None:
             yield path, self.values
 
+    def _lists(self) -> list[tuple[str, ...]]:
+        return [values for _, values in self._leaves((), 1, ())]
+
     def _plain(self) -> Any:
         if self.values is None:
             return self.to_dict()
@@ -93,7 +98,8 @@ def dictionary(
     """Sort patterns under keys, as in ``{"animal": {"pet": ["cat*", "guinea pig"]}}``.
 
     A key holds a pattern, a dict of further keys, or a list of either. A pattern of several words,
-    parted by `separator`, matches them in sequence and also compounded into one token.
+    parted by `separator`, matches them in sequence and also compounded into one token. As in
+    R, a `Dictionary` that is put under a key keeps only its top level of keys.
     """
     refuse_given(file=file, format=format)
     if isinstance(x, Dictionary):
@@ -165,8 +171,9 @@ def _unnested(items: list[Any], depth: int) -> Iterator[Any]:
         if isinstance(item, Mapping):
             yield item
         elif isinstance(item, Dictionary):
-            yield from _unnested([item.to_dict() or item._plain()], depth + 1)
-        elif isinstance(item, Iterable) and not isinstance(item, str | bytes):
+            top = {key: entry._lists() for key, entry in item.entries.items()}
+            yield top or item.all_values()
+        elif isinstance(item, Iterable) and not isinstance(item, str | bytes | pd.DataFrame):
             yield from _unnested(list(item), depth + 1)
         elif item is not None:
             strings.append(str(as_r_string(item, "A dictionary's value")))

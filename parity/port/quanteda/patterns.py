@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain, compress, count
 
 import numpy as np
+import pandas as pd
 
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.quanteda.arguments import as_r_string, as_strings, require_one_of
@@ -29,7 +30,7 @@ def as_sequences(pattern: Patterns, concatenator: str, name: str = "pattern") ->
         return [[v] for v in values] if pattern.is_leaf else value_sequences(values, concatenator)
     if isinstance(pattern, Mapping):
         raise InputError(f"{name} is a dict; pass it through dictionary() first.")
-    if isinstance(pattern, str) or not isinstance(pattern, Iterable):
+    if isinstance(pattern, str | pd.DataFrame) or not isinstance(pattern, Iterable):
         return [as_strings(pattern, name)]
     return [[item] if isinstance(item, str) else _as_phrase(item, name) for item in pattern]
 
@@ -160,11 +161,12 @@ class _Edges:
 def _as_regex(glob: str) -> str:
     """R hands these to ICU's regular expressions, which also fold the case.
 
-    It leaves + as it is, to mean a repeat.
+    It leaves + as it is, to mean a repeat. Of the wildcards, only a last * passes a line end.
     """
     if found := _READ_AS_REGEX.search(glob):
         raise UnsupportedError(
             f"pattern {glob!r} is not supported: with an inner or a second wildcard, R may read "
             f"{found[0]!r} as part of a regular expression. Write ? in its place."
         )
-    return "^" + glob.replace(".", r"\.").replace("?", ".").replace("*", ".*") + "$"
+    body = glob.replace(".", r"\.").replace("?", ".").replace("*", ".*")
+    return f"^{body}$".removesuffix(".*$")

@@ -16,7 +16,7 @@ _LETTER = "\u1000"
 _STAND_IN = re.compile(f"{_LETTER}00([0-9]+){_LETTER}01")
 _SPAN_START = re.compile("@|#|http")
 _VARIATION_SELECTOR = re.compile("[\ufe00-\ufe0f]")
-_MAY_CHANGE = rf"[{_LETTER}\ufe00-\ufe0f\u0300-\u036f]"
+_MAY_CHANGE = rf"[{_LETTER}\ufe00-\ufe0f\u0300-\u036f{BYTE_ORDER_MARK}]"
 _LONGEST_KEY = 256
 
 
@@ -38,6 +38,9 @@ class StandIns:
     def _hidden(self, text: str) -> str:
         if _LETTER in text and (found := _STAND_IN.search(text)):
             raise UnsupportedError(f"what='word3' keeps {found[0]!r} for its own use; remove it.")
+        if text.startswith(BYTE_ORDER_MARK):
+            marks = self._swaps(text)
+            text = text[:marks].lstrip(BYTE_ORDER_MARK) + text[marks:]
         if "@" in text or "#" in text or "http" in text:
             pieces, done = [], 0
             for start, span in _occurrences(text, dict.fromkeys(self._span.findall(text))):
@@ -46,9 +49,13 @@ class StandIns:
             text = "".join([*pieces, text[done:]])
         if text.isascii():
             return text
-        exposed = not text.startswith(BYTE_ORDER_MARK)  # stringi strips a mark that comes to lead
         text = _accented_space().sub("", _VARIATION_SELECTOR.sub("", text))
-        return text.removeprefix(BYTE_ORDER_MARK) if exposed else text
+        return text.removeprefix(BYTE_ORDER_MARK)
+
+    def _swaps(self, text: str) -> int:
+        """How many strings R swaps in this text. Each time, stringi strips a leading U+FEFF."""
+        dashes = [] if self._split_hyphens else dash_pattern().findall(self._span.sub("", text))
+        return len({*self._span.findall(text), *dashes})
 
     def hide_hyphens(self, text: str) -> str:
         if self._split_hyphens:

@@ -1,7 +1,7 @@
 """The char_* functions, which change plain strings."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Any
 
@@ -13,16 +13,16 @@ from parity.port.quanteda.arguments import as_r_string
 from parity.port.quanteda.stemming import stem_types
 from parity.port.quanteda.unicode import change_each, char_class, lower, upper
 
-Strings = str | Iterable[str | None]
+Strings = str | Iterable[str | None] | Mapping[Any, str | None]
 
 
 def char_tolower(x: Strings) -> Any:
-    """Lower-case a string, or each of a list or Series, whatever the locale."""
+    """Lower-case a string, or each of a list, dict or Series, whatever the locale."""
     return _changed(x, lambda strings: change_each(strings, lower))
 
 
 def char_toupper(x: Strings) -> Any:
-    """Upper-case a string, or each of a list or Series, whatever the locale."""
+    """Upper-case a string, or each of a list, dict or Series, whatever the locale."""
     return _changed(x, lambda strings: change_each(strings, upper))
 
 
@@ -35,12 +35,15 @@ def char_wordstem(x: Strings, language: str = "english", check_whitespace: bool 
             raise InputError(f"Only single words can be stemmed, not {spaced!r}; use tokens().")
         return stem_types(words, language)
 
-    return _changed(x.tolist() if isinstance(x, pd.Series) else x, stems)  # R drops the names
+    x = list(x.values()) if isinstance(x, Mapping) else x  # R drops the names
+    return _changed(x.tolist() if isinstance(x, pd.Series) else x, stems)
 
 
 def _changed(x: Strings, change: Callable[[list[str]], list[str]]) -> Any:
     """In the form of `x`. What is missing stays so."""
-    if isinstance(x, str) or not isinstance(x, Iterable):
+    if isinstance(x, Mapping):
+        return dict(zip(x, _changed(x.values(), change), strict=True))
+    if isinstance(x, str | pd.DataFrame) or not isinstance(x, Iterable):
         return change([as_r_string(x, "x")])[0]
     values = [None if pd.isna(value) is True else as_r_string(value, "x") for value in x]
     changed = iter(change([value for value in values if value is not None]))

@@ -19,13 +19,15 @@ from parity.port.quanteda.unicode import BYTE_ORDER_MARK, nfc, positions_in
 _MAY_NEED_CLEANING = rf"[\P{{NFC_QC=Yes}}\P{{ccc=0}}\p{{Cs}}{OPEN}{CLOSE}{BYTE_ORDER_MARK}]"
 
 
-def named_texts(x: Any) -> tuple[list[str], list[str]]:
-    """The documents' names, and their texts in NFC with LF for every line end."""
-    # In R a text passes through three stringi functions, two of them in corpus().
+def named_texts(x: Any, marks: int) -> tuple[list[str], list[str]]:
+    """The documents' names, and their texts in NFC with LF for every line end.
+
+    They lose `marks` leading byte-order marks, besides the two that R's corpus() strips.
+    """
     if isinstance(x, Corpus):
-        return x.documents, cleaned_texts(x.documents, x.texts, marks=1)
+        return x.documents, cleaned_texts(x.documents, x.texts, marks)
     names, texts = named_items(x)
-    return names, cleaned_texts(names, texts, marks=3)
+    return names, cleaned_texts(names, texts, marks + 2)
 
 
 def cleaned_texts(names: list[str], texts: list[Any], marks: int) -> list[str]:

@@ -87,7 +87,7 @@ def tokens(
         coded = cut_at_dashes(x.coded) if split_hyphens else x.coded
         result = _with_concatenator(_cleaned(replace(x, coded=coded), removal), concatenator)
     else:
-        names, texts = named_texts(x)
+        names, texts = named_texts(x, marks=0 if what in _WORD3 else 1)  # StandIns strips its own
         texts, split = _splitter(what, texts, split_hyphens, split_tags, split_elisions)
         result = replace(_from_texts(names, texts, what, split, removal), concatenator=concatenator)
         if isinstance(x, Corpus):

@@ -1,5 +1,6 @@
 """The smallest cases of rare rules in R's tokens, patterns and dictionaries."""
 
+import pandas as pd
 import pytest
 
 from parity.harness.bridge.to_r import Call
@@ -20,7 +21,7 @@ def words(*tokens):
 
 
 def keys(**entries):
-    return call("dictionary", entries)
+    return call("dictionary", Call("base::list", **entries))
 
 
 def marked(string):
@@ -50,6 +51,14 @@ ANSWERED = {
     "ignoring case strips one mark": call("tokens_keep", words(*marked("a")), "a"),
     "a regex sees every mark": call("tokens_keep", words(*marked("a")), "^a", valuetype="regex"),
     "an inner wildcard sees lower case": call("tokens_keep", words("aİb", "aIb"), "a?b"),
+    "only a last star passes a line end": call("tokens_keep", words("ab\nc", "b\nac"), "*a*"),
+    "a dictionary under a key is flattened": keys(k=keys(a={"b": "x", "c": ["x", "y"]})),
+    "word3 strips a mark for each span": call(
+        "tokens", marked("a @b @b #c d-e-f"), what="word3", remove_separators=False
+    ),
+    "word3 strips its last mark after deleting": call(
+        "tokens", marked(f"\ufe0f{MARK}a"), what="word3", remove_separators=False
+    ),
     "a lone mark is no pad": call("tokens_replace", PADDED_MARKS, "", "new"),
     "a star matches a lone mark": call("tokens_replace", PADDED_MARKS, "*", "new"),
     "two stars match a lone mark": call("tokens_replace", PADDED_MARKS, "**", "new"),
@@ -105,6 +114,12 @@ def test_a_word_in_two_unicode_forms(r, case):
         assert assert_twins_agree(r, MIXED_UP[case])
 
 
+def test_a_dict_stands_for_named_strings():
+    assert q.char_tolower({"A": "B", "C": None}) == {"A": "b", "C": None}
+    assert q.char_wordstem({"cats": "dogs"}) == ["dog"]
+
+
+TABLE = pd.DataFrame({"word": ["b"]})
 TEXT = "own x b p q p_q"
 ENTRIES = {"leaf": ["b", "p q"], "branch": ["own", {"twig": "x"}]}
 IN_R = f"""local({{
@@ -145,6 +160,9 @@ def test_one_entry_of_a_dictionary(r, code, port):
     [
         (InputError, "without keys", lambda x, d: q.tokens_lookup(x, d["leaf"])),
         (InputError, "within a list", lambda x, d: q.tokens_remove(x, ["the", d])),
+        (InputError, "DataFrame", lambda x, d: q.tokens_remove(x, TABLE)),
+        (InputError, "value", lambda x, d: q.dictionary({"k": TABLE})),
+        (InputError, "string", lambda x, d: q.char_tolower(TABLE)),
         (InputError, "NUL", lambda x, d: q.phrase([MARK + "a\0b"])),
         (UnsupportedError, "pad", lambda x, d: q.tokens_compound(x, [["b", MARK]])),
     ],
