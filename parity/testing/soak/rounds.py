@@ -10,6 +10,7 @@ from typing import Any
 
 import pytest
 
+from parity.errors import ParityError
 from parity.harness.bridge.installation import Installation
 from parity.harness.bridge.session import RSession
 from parity.harness.bridge.to_r import Call
@@ -18,6 +19,7 @@ from parity.testing.properties import forget_local_constants
 from parity.testing.soak.examples import drawn
 from parity.testing.twins import Example, assert_twins_agree
 
+_KEEP = "assign(key, value, globalenv()); NULL"
 # quanteda stamps each object with its version, which R reads from disk every time.
 _REMEMBER_VERSIONS = """
 read <- utils::packageVersion
@@ -75,24 +77,24 @@ class Oracle:
 
     def _trial(self, twin: str, number: int) -> Trial:
         call, seed, sample_kind = drawn(twin, number)
-        made: set[str] = set()
-        answered, mismatch = self.ask((self._sharing(call, made), seed, sample_kind))
-        if answered:
-            self._kept |= made
-        return Trial(twin, number, _digest(call), answered, mismatch)
+        try:
+            shared = self._with_inputs_made(call)
+        except ParityError:  # R refuses an input, so the port must too
+            shared = call
+        return Trial(twin, number, _digest(call), *self.ask((shared, seed, sample_kind)))
 
-    def _sharing(self, call: Call, made: set[str]) -> Call:
-        """The call, with R told to keep its inputs, or to fetch those that it has kept."""
+    def _with_inputs_made(self, call: Call) -> Call:
+        """The call, on quanteda's objects that R has kept. Their makers have their own examples."""
 
         def argument(value: Any) -> Any:
             if not isinstance(value, Call):
                 return value
             if _draws(value) or not value.name.startswith("quanteda::"):
-                return self._sharing(value, made)
-            if (key := _digest(value)) in self._kept:
-                return Call("base::get", key)
-            made.add(key)
-            return Call("base::assign", key, self._sharing(value, made), pos=1)
+                return self._with_inputs_made(value)
+            if (key := _digest(value)) not in self._kept:
+                self._r.eval(_KEEP, key=key, value=self._with_inputs_made(value))
+                self._kept.add(key)
+            return Call("base::get", key)
 
         named = {name: argument(value) for name, value in call.kwargs.items()}
         return Call(call.name, *map(argument, call.args), **named)
