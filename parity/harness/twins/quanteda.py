@@ -7,12 +7,13 @@ import pandas as pd
 
 from parity.errors import UnsupportedError
 from parity.harness.bridge import from_r
-from parity.harness.bridge.robject import RObject
+from parity.harness.bridge.robject import NA_INTEGER, RObject
 from parity.harness.compare.views import rebuild
 from parity.harness.twins.quanteda_documents import per_document, texts_or_object
 from parity.harness.twins.quanteda_tokens import patterns
 from parity.harness.twins.twin import DOTS, Twin
 from parity.port import quanteda
+from parity.port.base.matrix import NamedMatrix
 
 _TRIM = (
     *("x", "min_termfreq", "max_termfreq", "termfreq_type"),
@@ -38,6 +39,18 @@ def _parts(value: RObject) -> list[Any]:
     return parts
 
 
+def _cells(value: RObject) -> Any:
+    """as.dfm() names rows by a table's numbers, which a DataFrame of R's would lose."""
+    if "data.frame" in value.classes:
+        table, rows = from_r.table(value), value.attr("row.names")
+        numbered = rows.type == "integer" and NA_INTEGER not in rows.array
+        return table.set_axis(rows.array.astype(str)) if numbered else table
+    cells = rebuild(value)
+    if isinstance(cells, pd.DataFrame) and from_r.is_matrix(value):
+        return NamedMatrix(cells.to_numpy(float), *from_r.axis_names(value))
+    return cells
+
+
 def _twin(python: Callable[..., Any], *arguments: str, r: str = "", **more: Any) -> Twin:
     name = r.partition("::")[2].replace(".", "_") if more.get("fixed") else python.__name__
     return Twin(
@@ -45,7 +58,12 @@ def _twin(python: Callable[..., Any], *arguments: str, r: str = "", **more: Any)
         python,
         arguments,
         f"quanteda.{name}_calls",
-        convert={"x": texts_or_object, "pattern": _features, "groups": per_document, DOTS: _parts},
+        convert={
+            "x": _cells if python is quanteda.as_dfm else texts_or_object,
+            "pattern": _features,
+            "groups": per_document,
+            DOTS: _parts,
+        },
         **{"examples": 12, **more},
     )
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import infer_dtype, union_categoricals
+from pandas.api.types import infer_dtype
 from scipy import sparse
 
 from parity.port.errors import InputError, UnsupportedError
@@ -30,7 +30,10 @@ def rbind(*parts: Dfm) -> Dfm:
     if len(parts) == 1:
         return parts[0]
     if any(len(set(part.features)) < len(part.features) for part in parts):
-        raise UnsupportedError("A dfm with repeated features cannot be bound; see dfm_compress().")
+        warnings.warn(
+            "As in R, only the first column of each name is bound; see dfm_compress().",
+            stacklevel=2,
+        )
     features = _all_features(parts)
     matched = [part if part.features == features else dfm_match(part, features) for part in parts]
     return replace(
@@ -120,15 +123,22 @@ def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame | None:
     return pd.DataFrame({name: _column(name, tables) for name in names}) if names else None
 
 
-def _column(name: str, tables: list[pd.DataFrame]) -> Any:
-    """One variable through all the tables, missing where a table lacks it."""
-    held = [table[name] for table in tables if name in table]
-    kinds = {infer_dtype(column) for column in held} - {"empty"}
+def _column(name: str, tables: list[pd.DataFrame]) -> pd.Series:
+    """One variable through all the tables, missing where a table lacks it.
+
+    A table without rows has a say only if the first that has rows lacks the variable.
+    """
+    filled = [table for table in tables if len(table)]
+    first = next(table[name] for table in (*filled[:1], *tables) if name in table)
+    columns = [table[name] if name in table else first[:0].reindex(table.index) for table in filled]
+    held = [first, *(table[name] for table in filled if name in table)]
+    kinds = {infer_dtype(column) for column in held}
+    if "categorical" not in kinds:
+        kinds.discard("empty")
     if len(kinds) > 1 and not kinds <= _NUMBERS:
         raise UnsupportedError(f"Docvar {name!r} must be of the same kind in every dfm.")
-    columns = [
-        table[name] if name in table else held[0][:0].reindex(table.index) for table in tables
-    ]
     if kinds == {"categorical"}:
-        return union_categoricals(columns)
-    return pd.concat(columns, ignore_index=True)
+        levels = list(dict.fromkeys(chain(*(column.cat.categories for column in held))))
+        ordered = all(column.cat.ordered for column in held)
+        columns = [column.cat.set_categories(levels, ordered) for column in columns]
+    return pd.concat(columns or [first], ignore_index=True)

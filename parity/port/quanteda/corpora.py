@@ -66,6 +66,8 @@ def _parts(
     elif docid_field is not None or "doc_id" in table:
         docid = _position(table, "doc_id" if docid_field is None else docid_field, "docid_field")
         names = table.iloc[:, docid]
+        if isinstance(names.dtype, pd.CategoricalDtype):  # whose levels corpus() forgets here
+            names = names.tolist()
         used.add(docid)
     return texts.tolist(), names, table.iloc[:, [j for j in range(table.shape[1]) if j not in used]]
 

@@ -96,7 +96,7 @@ def topfeatures(
     """
     require_kind(x, Dfm)
     require_one_of("scheme", scheme, ("count", "docfreq"))
-    n = int(as_number(n, "n", -(2**31), 2**31))
+    n = int(np.clip(np.floor(as_number(n, "n")), -(2**31), 2**31))
     if not all(x.shape):
         return pd.Series([], dtype=float)
     if groups is None:

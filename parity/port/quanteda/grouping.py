@@ -14,7 +14,7 @@ from parity.port.quanteda.coded import offsets_of
 from parity.port.quanteda.containers import Dfm, Tokens
 from parity.port.quanteda.documents import Origins
 from parity.port.quanteda.sums import merged_columns, merged_rows
-from parity.port.quanteda.variables import docid, per_document
+from parity.port.quanteda.variables import docid, naming, per_document
 
 Grouped = TypeVar("Grouped", Dfm, Tokens)
 
@@ -71,7 +71,8 @@ def _by_level(x: Grouped, groups: Any, fill: bool) -> Grouped:
         raise UnsupportedError(
             "fill=True is not supported when every group is missing: R then makes a broken dfm."
         )
-    grouped = _grouped(x, levels.codes.astype(np.int64), levels.categories.tolist())
+    names = naming(levels.categories.tolist(), len(levels.categories))["documents"]
+    grouped = _grouped(x, levels.codes.astype(np.int64), names)
     if fill and isinstance(groups, str) and grouped.docvars is not None:
         every = pd.Categorical(levels.categories, dtype=levels.dtype)
         return replace(grouped, docvars=grouped.docvars.assign(**{groups: every}))
@@ -107,8 +108,15 @@ def _shared(table: pd.DataFrame, codes: np.ndarray, count: int) -> pd.DataFrame 
     leaders = first[codes[grouped]]
 
     def is_shared(column: pd.Series) -> bool:
-        values = pd.factorize(column)[0]
+        values = pd.factorize(_rounded(column) if column.dtype.kind == "f" else column)[0]
         return np.array_equal(values[grouped], values[leaders])
 
     kept = [name for name, column in table.items() if is_shared(column)]
     return table[kept].reindex(first).reset_index(drop=True) if kept else None
+
+
+def _rounded(column: pd.Series) -> np.ndarray:
+    """To dfm_group(), numbers are the same if they agree to six decimals. Large ones have fewer."""
+    numbers = column.to_numpy(float, na_value=np.nan)
+    with np.errstate(all="ignore"):
+        return np.where(np.abs(numbers) < 2**33, numbers.round(6), numbers)

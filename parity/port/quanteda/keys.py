@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from parity.port.errors import UnsupportedError
+from parity.port.errors import InputError, UnsupportedError
 from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import as_r_string, require_kind
 from parity.port.quanteda.binding import cbind
@@ -44,6 +44,8 @@ def dfm_lookup(
     if not all(x.shape):
         return x
     entries = dictionary.flattened(levels)
+    if exclusive and any("" in values for values in entries.values()):
+        raise InputError("dictionary has an empty value, which cannot be counted; remove it.")
     capitals = not exclusive if capkeys is None else capkeys
     keys = change_each(list(entries), upper) if capitals else list(entries)
     sources, targets = _matches(x, list(entries.values()), valuetype, case_insensitive)
@@ -74,7 +76,7 @@ def _matches(
         (key, words[0])
         for key, values in enumerate(entries)
         for words in value_sequences(values, x.concatenator)
-        if len(words) == 1
+        if len(words) == 1 and words[0]
     ]
     found = matching_columns(x, [pattern for _, pattern in owned], valuetype, case_insensitive)
     pairs = [(at, key) for (key, _), places in zip(owned, found, strict=True) for at in places]

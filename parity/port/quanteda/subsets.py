@@ -9,7 +9,7 @@ from parity.port.base.factor import as_factor, as_vector
 from parity.port.base.random import RandomState, get_stream
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.flags import checks_flags
-from parity.port.quanteda.arguments import as_integers, refuse_given, require_kind
+from parity.port.quanteda.arguments import as_integers, as_number, refuse_given, require_kind
 from parity.port.quanteda.containers import Corpus, Dfm, Tokens
 from parity.port.quanteda.documents import Documents
 from parity.port.quanteda.frequencies import token_counts
@@ -111,8 +111,8 @@ def _sized(x: Tokens | Dfm, low: int | None, high: int | None) -> Any:
         raise InputError(
             "x holds NaN or Inf, so its tokens have no count; subset before weighting."
         )
-    least = 0 if low is None else as_integers(low, "min_ntoken", 0)[0]
-    most = np.inf if high is None else as_integers(high, "max_ntoken", 0)[0]
+    least = 0 if low is None else int(as_number(low, "min_ntoken", 0, 2**31 - 1))
+    most = np.inf if high is None else int(as_number(high, "max_ntoken", 0, 2**31 - 1))
     return (counts >= least) & (counts <= most)
 
 

@@ -80,8 +80,14 @@ def named_items(x: Any) -> tuple[list[str], list[Any]]:
     names, items = unpacked(x)
     if names is None:
         return default_names(len(items)), items
+    names = cleaned_names(names)
     require_unique(names)
     return names, items
+
+
+def cleaned_names(names: list[str]) -> list[str]:
+    """Documents' names in NFC."""
+    return list(names) if all(map(str.isascii, names)) else list(map(nfc, names))
 
 
 def default_names(count: int) -> list[str]:

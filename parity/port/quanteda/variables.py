@@ -13,7 +13,7 @@ from parity.port.errors import InputError, UnsupportedError
 from parity.port.flags import checks_flags
 from parity.port.quanteda.arguments import as_strings
 from parity.port.quanteda.documents import Documents, Origins, require_documents
-from parity.port.quanteda.texts import default_names, require_unique
+from parity.port.quanteda.texts import cleaned_names, default_names, require_unique
 
 D = TypeVar("D", bound=Documents)
 RESERVED = ("docname_", "docid_", "segid_")
@@ -81,15 +81,22 @@ def with_docnames(x: D, value: Any, unique_docnames: bool = True) -> D:
 
 
 def naming(given: Any, size: int, unique: bool = True) -> dict[str, Any]:
-    """The keywords that give `size` documents these names, or the usual ones for None."""
+    """The keywords that give `size` documents these names, or the usual ones for None.
+
+    A factor's levels give the order of `docid`.
+    """
     names = default_names(size) if given is None else _as_names(given)
     if len(names) != size:
         raise InputError(f"There are {len(names)} names for {size} documents.")
+    origins = None
+    if isinstance(getattr(given, "dtype", None), pd.CategoricalDtype):
+        factor = pd.Categorical(given)
+        origins = Origins.of(_as_names(factor.categories)).taken(factor.codes)
     if not unique:
-        return dict(zip(("documents", "origins"), Origins.of(names).numbered(), strict=True))
-    if given is not None:
+        names, origins = (origins or Origins.of(names)).numbered()
+    elif given is not None:
         require_unique(names)
-    return {"documents": names, "origins": None}
+    return {"documents": names, "origins": origins}
 
 
 def as_docvars(value: Any, size: int) -> pd.DataFrame | None:
@@ -161,10 +168,14 @@ def _recycled(vector: pd.Series | pd.Categorical, size: int, target: str) -> pd.
 
 
 def _as_names(given: Any) -> list[str]:
+    """Any vector as the names of documents."""
     if type(given) is list and set(map(type, given)) <= {str}:
-        return list(given)
+        return cleaned_names(given)
     values = as_vector(given, "docnames")
     if pd.isna(values).any():
         raise UnsupportedError("A document's name must not be missing.")
+    if values.dtype.kind == "M":  # as.character() leaves out a midnight, and zeros at the end
+        times = pd.Series(values).dt.round("us").dt.strftime("%Y-%m-%d %H:%M:%S.%f")
+        values = times.str.replace(r"( 00:00:00)?\.0+$|0+$", "", regex=True)
     names = values.tolist()
-    return names if set(map(type, names)) <= {str} else list(map(as_text, names))
+    return cleaned_names(names if set(map(type, names)) <= {str} else list(map(as_text, names)))

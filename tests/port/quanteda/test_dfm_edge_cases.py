@@ -33,6 +33,10 @@ def set_fields(size, fields, value):
     return call("docvars<-", call("corpus", ["a"] * size), fields, value=value)
 
 
+def labelled(value, x=None):
+    return call("docvars<-", x or counts("a"), "z", value=value)
+
+
 def each(cases):
     return pytest.mark.parametrize("case", cases.values(), ids=cases)
 
@@ -47,8 +51,39 @@ WITH_NAN = call("dfm_weight", counts("", "a b"), "propmax")
 NEGATIVE = row(["a", "b", "c"], [-4, 6, 1])
 MINUS_ZERO = call("dfm_tfidf", counts("a", "a b A"), base=0.5)
 NO_GROUP = pd.Categorical([None], ["u"])
+ROUGH_NAMES = ["e\u0301", "\ufeffa"]
+TWO = counts("a", "b")
 
 ANSWERED = {
+    "corpus normalizes names": call("corpus", ["a", "b"], ROUGH_NAMES),
+    "tokens normalizes names": call("tokens", pd.Series(["a", "b"], ROUGH_NAMES)),
+    "group normalizes names": call("dfm_group", TWO, ROUGH_NAMES),
+    "a factor of names orders docid": call("docnames<-", TWO, value=pd.Categorical([*"zy"])),
+    "a factor in a table does not": call(
+        "corpus", pd.DataFrame({"doc_id": pd.Categorical([*"zy"]), "text": "a"})
+    ),
+    "dates as names": call("docnames<-", TWO, value=call("base::as.Date", [0, 10])),
+    "times as names": call("docnames<-", TWO, value=call("base::.POSIXct", [10, 0.25], "UTC")),
+    "group rounds docvars": call("dfm_group", labelled([0.3, 0.3000004], TWO), [1, 1]),
+    "group rounds docvars apart": call("dfm_group", labelled([4e-7, 6e-7], TWO), [1, 1]),
+    "rbind joins ordered levels": call(
+        "base::rbind", *(labelled(pd.Categorical([level], ordered=True)) for level in "ua")
+    ),
+    "rbind of an ordered and a plain factor": call(
+        "base::rbind",
+        labelled(pd.Categorical(["u"], ordered=True)),
+        labelled(pd.Categorical(["a"])),
+    ),
+    "rbind ignores docvars without rows": call(
+        "base::rbind", call("dfm_subset", labelled(NO_GROUP), False), labelled(1.5)
+    ),
+    "topfeatures rounds n down": call("topfeatures", counts("a b c"), -1.5),
+    "topfeatures of all": call("topfeatures", AB, np.inf),
+    "as.dfm of numbered rows": call("as.dfm", call("utils::tail", pd.DataFrame({"a": [1, 2]}), 1)),
+    "as.dfm of a matrix with column names": call("as.dfm", call("base::cbind", a=1)),
+    "an empty value matches no pad": call(
+        "dfm_lookup", LATE_PAD, keys(k=["", "a"]), exclusive=False
+    ),
     "remove_padding takes the first column": call("dfm", LATE_PAD, remove_padding=True),
     "ntype drops the first column": call("ntype", LATE_PAD, remove_padding=True),
     "ntoken counts pads": call("ntoken", row(["", "a"], [1, 2]), remove_padding=True),
@@ -62,6 +97,7 @@ ANSWERED = {
     "cbind stops at an empty second part": call("base::cbind", AB, NO_FEATURES, AB),
     "cbind goes on after an empty third part": call("base::cbind", AB, AB, counts("", ""), AB),
     "cbind of a matrix to shared names": call("base::cbind", SAME_NAMES, np.ones((2, 1))),
+    "rbind takes the first of a name": call("base::rbind", row(["a", "b", "a"], [1, 2, 3]), AB),
     "a name like a numbered one is numbered": call("base::[", NAMED_AS_NUMBERED, [1, 3], True),
     "tokens_sample without a group": call("tokens_sample", call("tokens", "a"), by=NO_GROUP),
     "inverseprob has no minus zero": call("docfreq", counts("a", "b"), "inverseprob", base=0.5),
@@ -82,6 +118,9 @@ ANSWERED = {
 }
 
 REFUSED = {
+    "names equal once normalized": call("dfm_group", TWO, ["e\u0301", "é"]),
+    "an empty value to count": call("dfm_lookup", AB, keys(k=["", "a"])),
+    "two lower bounds": call("dfm_subset", AB, min_ntoken=[1, 2]),
     "dfm_sample without a group": call("dfm_sample", AB, by=NO_GROUP),
     "padding with NaN": call("dfm_keep", WITH_NAN, "a", padding=True),
     "a bound on tokens with NaN": call("dfm_subset", WITH_NAN, min_ntoken=1),
@@ -144,6 +183,7 @@ def test_filling_with_every_group_missing_is_refused(r):
     [
         ("first column", lambda x: q.dfm(x, remove_padding=True)),
         ("pads of a dfm are counted", lambda x: q.ntoken(x, remove_padding=True)),
+        ("first column of each name", lambda x: q.rbind(x, x[:, [0, 0]])),
         ("nothing is bound", lambda x: q.cbind(x, x[:, :0], x)),
     ],
 )

@@ -143,7 +143,6 @@ def test_cosines_agree_across_forms():
         (UnsupportedError, "x\\[rows\\]", lambda: q.dfm_subset(COUNTS, [0, 1, 2, 3])),
         (UnsupportedError, "mask of 4", lambda: q.corpus_subset(CORPUS, [True, False])),
         (UnsupportedError, "to=", lambda: q.convert(COUNTS, "tm")),
-        (UnsupportedError, "repeated", lambda: q.rbind(COUNTS[:, [0, 0]], COUNTS)),
         (UnsupportedError, "same kind", lambda: q.rbind(COUNTS, q.with_docvars(COUNTS, "n", "a"))),
         (InputError, "text_field", lambda: q.corpus(TABLE, text_field="n")),
         (InputError, "docid_field", lambda: q.corpus(TABLE, docnames=[*"abcd"])),
