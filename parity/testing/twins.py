@@ -19,6 +19,7 @@ Example = tuple[Call, int, str]
 """A call, a seed and a sample kind."""
 FEWEST_ANSWERED = 1 / 3
 """A property shows too little if R refuses all but this share of its calls."""
+_SECONDS = 120  # R never returns from some calls
 
 
 def strategy_of(twin: Twin) -> st.SearchStrategy[Call]:
@@ -40,7 +41,7 @@ def assert_twins_agree(
     """
     r.call(Call("base::set.seed", seed, **{"sample.kind": sample_kind}))
     stream = RandomStream(seed, sample_kind)
-    traced = trace(r, call, {twin.r for twin in all_twins()})
+    traced = trace(r, call, {twin.r for twin in all_twins()}, _SECONDS)
     assert traced, f"{call.name} has no twin"
     for made in traced:
         twin = twin_of(made)

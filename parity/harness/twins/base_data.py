@@ -33,6 +33,8 @@ def _column_classes(value: RObject) -> Any:
     return classes if value.names is None else dict(zip(value.names, classes, strict=True))
 
 
+_ZEROS = "the sign of a zero, if the numbers hold both 0 and -0"
+
 TWINS = (
     Twin(
         "base::factor",
@@ -69,6 +71,7 @@ TWINS = (
         base.summary,
         ("object",),
         "base_data.summary_calls",
+        equivalent=_ZEROS,
         on="numeric",
         convert={"object": _vector},
     ),
@@ -77,6 +80,7 @@ TWINS = (
         base.quantile,
         ("x", "probs", "na.rm", "names", "type"),
         "base_data.quantile_calls",
+        equivalent=_ZEROS,
         on="numeric",
         convert={"x": _vector},
     ),

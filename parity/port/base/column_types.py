@@ -95,6 +95,8 @@ def convert(fields: np.ndarray, kind: str) -> Any:
         return _logicals(given, present)
     if kind == "integer" and (integers := _integers(given, present)) is not None:
         return integers
+    if kind == "numeric" and "NA" in "".join(given):
+        given = np.array(["NaN" if _is_capital_nan(field) else field for field in given], object)
     if kind == "numeric" and _all_numbers(given):
         return _doubles(given, present)
     raise InputError(f"not every value is {kind}; change col_classes or na_strings.")

@@ -59,8 +59,9 @@ def read_csv(
     _check_lines(lines, file)
     names, has_row_names = _column_names(lines, header, check_names)
     body = lines.without_first() if header else lines
-    body.fields[:1] = [field.removeprefix(_BYTE_ORDER_MARK) for field in body.fields[:1]]
     classes = _classes(col_classes, names, has_row_names)
+    skipped = " \t" if classes[0] in _TYPED else ""
+    body.fields[:1] = [f.lstrip(skipped).removeprefix(_BYTE_ORDER_MARK) for f in body.fields[:1]]
     fields, quoted = body.records(len(names), classes[0] in _TYPED)
     missing = [na_strings] if isinstance(na_strings, str) else list(na_strings)
     columns = {}

@@ -18,11 +18,14 @@ from parity.port.jit import kernel
 intrinsic: Any = extending.intrinsic  # its annotations keep the typing context as an argument
 
 IS_NATIVE = np.finfo(np.longdouble).nmant == 63  # whether it is this platform's long double
+_SAFE_SUM = 1e300
 
 
 def mean(values: np.ndarray) -> float:
     """R's ``mean`` of contiguous doubles."""
-    return _mean(values) if IS_NATIVE else extended_mean(values)
+    if IS_NATIVE and len(values) and abs(quick := float(_mean(values))) * len(values) < _SAFE_SUM:
+        return quick
+    return extended_mean(values)  # which has R's rule for a sum that overflows
 
 
 def sd(values: np.ndarray) -> float:

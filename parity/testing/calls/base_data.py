@@ -118,6 +118,8 @@ def read_csv_calls(draw: st.DrawFn) -> Call:
     rows = draw(st.lists(fields | st.lists(_FIELDS["character"], max_size=5), max_size=9))
     header = ["id", *draw(st.lists(_names, min_size=len(kinds) - 1, max_size=len(kinds) - 1))]
     lines = [sep.join(draw(_written(field, quote)) for field in row) for row in [header, *rows]]
+    if isinstance(given.get("colClasses"), list):  # more classes than columns are refused
+        lines[0] = lines[0].replace("\r", " ").replace("\n", " ")
     end = draw(st.sampled_from(["\n", "\r\n", "\r"]))
     text = end.join(lines) + draw(st.sampled_from([end, ""]))
     return Call("utils::read.csv", _file(text.encode(codec, "replace")), **given, **encoding)

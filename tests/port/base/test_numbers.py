@@ -1,7 +1,10 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 
-from parity.port.base import quantile, summary
+from parity.harness.bridge.to_r import Call
+from parity.port.base import quantile, summary, x87
 from parity.port.base.extended import (
     NA_REAL,
     column_mean,
@@ -13,6 +16,7 @@ from parity.port.base.extended import (
 from parity.port.base.formatting import as_text, format_column, round_decimals, table_lines
 from parity.port.base.summary import evenly_spaced
 from parity.port.errors import InputError, UnsupportedError
+from parity.testing.twins import assert_twins_agree
 
 
 @pytest.mark.parametrize(
@@ -91,4 +95,13 @@ def test_a_mean_whose_sum_overflows(r):
     largest, generator = np.finfo(float).max, np.random.default_rng(0)
     samples = [np.full(n, largest) for n in range(2, 40)]
     samples += [largest * generator.uniform(-0.2, 1, 9) for _ in range(200)]
-    assert list(map(extended_mean, samples)) == list(r.eval("sapply(x, mean)", x=samples).array)
+    expected = list(r.eval("sapply(x, mean)", x=samples).array)
+    assert list(map(extended_mean, samples)) == list(map(x87.mean, samples)) == expected
+
+
+def test_r_takes_the_sign_of_a_zero_quantile_from_its_partial_sort(r):
+    """Either zero is a median of these, and R's choice changes with their order."""
+    orders = [np.array(order) for order in permutations([0.0, -0.0, -1.0])]
+    medians = r.eval("sapply(x, quantile, 0.5)", x=orders).array
+    assert set(np.signbit(medians)) == {True, False}
+    assert all(assert_twins_agree(r, Call("stats::quantile", order, 0.5)) for order in orders)

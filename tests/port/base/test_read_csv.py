@@ -35,10 +35,20 @@ def file(tmp_path):
         ("a,b,c\n 1 2, NA , true\n \n", {"colClasses": ["numeric", "integer", "logical"]}),
         ("a,b\nx,1\n,2\nNA,3", {"colClasses": ["factor", "NULL"]}),
         ("a,b,c,d,e\n1e,NAN,-nan,2147483647,-2147483648", {}),
+        ("a\nNAN\nNA n\n1", {"colClasses": "numeric"}),
+        ("a\n\t\ufeff\n1", {"colClasses": "numeric"}),
+        ("a\n \ufeff1\n1", {"colClasses": "integer"}),
     ],
 )
 def test_oddities_are_rs(r, file, text, options):
     assert assert_twins_agree(r, Call("utils::read.csv", file(text), **options))
+
+
+def test_more_classes_than_columns_make_a_corrupt_table_in_r(r, file):
+    path, classes = file("a\n1"), ["integer", "integer"]
+    assert r.call(Call("utils::read.csv", path, colClasses=classes)).names == ["a", ""]
+    with pytest.raises(UnsupportedError, match="col_classes has 2 entries for 1 columns"):
+        read_csv(path, col_classes=classes)
 
 
 def test_text_marked_as_latin1_is_windows_1252(r, file):
