@@ -85,6 +85,11 @@ class Forest:
     ) -> Iterator[tuple[int, Table, np.ndarray, Descent]]:
         if x.shape[1] <= self.variable.max() or len(self.ncat) not in (0, x.shape[1]):
             raise InputError(f"newdata has {x.shape[1]} columns, unlike the forest's data.")
+        if np.isinf(self.cut).any():
+            raise InputError(
+                "The forest has an infinite cut, between two values of x whose sum overflows, and "
+                "R cannot predict from it. Scale x down."
+            )
         ncat = self.ncat if len(self.ncat) else np.ones(x.shape[1], np.uint8)
         step = _DENSE_ROWS if isinstance(x, np.ndarray) else max(1, x.shape[0])
         descent = new_descent(step, np.diff(self.starts).max())

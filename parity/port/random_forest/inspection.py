@@ -55,6 +55,8 @@ def get_tree(rfobj: RandomForestFit, k: int = 0, label_var: bool = False) -> pd.
     nodes = slice(forest.starts[int(k)], forest.starts[int(k) + 1])
     variable, target = forest.variable[nodes].astype(int), forest.target[nodes].astype(int)
     is_leaf = variable == LEAF
+    if is_leaf[0]:
+        raise InputError(f"Tree {k} has no split, and R's getTree has no table for such a tree.")
     table = pd.DataFrame(
         {
             "left daughter": np.where(is_leaf, -1, target),
