@@ -59,8 +59,8 @@ def _cross_validate(
     for group in range(groups.max() + 1):
         members, held_out = np.flatnonzero(groups != group), np.flatnonzero(groups == group)
         kept = running_sum(weights[members])
-        limits, alpha = limits * (kept / kept_before), alpha * (kept / kept_before)
-        kept_before = kept
+        share = np.divide(kept, kept_before)  # as in R, no number once a group has all the weight
+        limits, alpha, kept_before = limits * share, alpha * share, kept
         tree = training.grow(alpha, members, lean=True)
         cases, visited = _visits(tree.nodes, held_out, _leaves(training, tree, held_out))
         errors = _errors(training, training.predictions(tree.nodes)[visited], training.y[cases])

@@ -66,6 +66,8 @@ class RpartFit:
         if type == "class":
             return pd.Categorical.from_codes(self.frame["yval"].to_numpy()[stops], self.levels)
         if type == "matrix":
+            if len(stops) == 1:
+                raise InputError("As in R, type='matrix' needs more than one row; repeat it.")
             return frames.yval2(self.frame).take(stops, axis=0)
         require_last_level(self.parms, self.levels)
         shares = frames.class_probabilities(self.frame).take(stops, axis=0)

@@ -192,7 +192,7 @@ def _settle(node: np.record, left: np.record, right: np.record) -> None:
     """Find a node's complexity. A child that would be pruned before it counts as a leaf."""
     weaker, stronger = (left, right) if right.complexity > left.complexity else (right, left)
     for child in (weaker, stronger):
-        if _gain_per_split(node, left, right) <= child.complexity:
+        if not _gain_per_split(node, left, right) > child.complexity:  # NaN reaches the root
             break
         child.branch_risk, child.branch_splits = child.risk, 0
     node.complexity = _gain_per_split(node, left, right)

@@ -41,6 +41,11 @@ class Training:
     ) -> None:
         if len(rows) == 0:
             raise InputError("No row has both a value of y and a predictor.")
+        if control.minbucket <= -1:
+            raise UnsupportedError(
+                "A negative minbucket, as a negative minsplit gives, is not supported: it can "
+                "crash R. Use minbucket=1."
+            )
         self.x, self.y, self.totals = x, y, np.zeros(1)
         self.parms: RpartParms | None = None
         self.classes: Classes | None = None
@@ -111,6 +116,11 @@ class Training:
             tree = self._seedling(members, room)
             given = x.columns, cases, self.classes, self._responses, factors, limits
             nodes, splits = grow(*given, self._orders, screen, self._search, tree, float(alpha))
+            if np.isnan(tree.nodes["risk"][1:nodes]).any():
+                raise UnsupportedError(
+                    "A cut between two adjacent doubles leaves only rows of weight 0 on one side, "
+                    "and R's complexities are then NaN. Drop those rows, or round x."
+                )
             if nodes:
                 per_node = tree.nodes[:nodes], tree.class_weights[:nodes]
                 return Tree(*per_node, tree.splits[:splits], tree.sides[:splits])

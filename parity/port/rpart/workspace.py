@@ -46,7 +46,7 @@ def new_factors(
     x: Predictors, cases: Cases, width: int, screened: bool, control: RpartControl
 ) -> Factors:
     masses = cases.masses[cases.weights > 0]
-    if not np.all((masses > 1 / _SQUARABLE) & (masses < _SQUARABLE)):
+    if len(masses) > 1 and not np.all((masses > 1 / _SQUARABLE) & (masses < _SQUARABLE)):
         raise UnsupportedError(
             "With a factor in x, a prior of 0 is not supported, nor are weights beyond "
             f"{1 / _SQUARABLE:g} to {_SQUARABLE:g}."
