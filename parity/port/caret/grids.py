@@ -1,6 +1,5 @@
 """The candidates that ``train`` tries, and its choice among them."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -112,7 +111,7 @@ def choose(results: pd.DataFrame, metric: str, maximize: bool, rule: str, resamp
     with np.errstate(divide="ignore", invalid="ignore"):
         if rule == "oneSE":
             spread = results[f"{metric}SD"].iloc[best] if f"{metric}SD" in results else np.nan
-            margins = scores - (scores[best] - spread / math.sqrt(resamples))
+            margins = scores - (scores[best] - spread / np.sqrt(resamples))
         else:
             margins = _TOLERANCE - (scores - scores[best]) / scores[best] * (-100 * sign)
     if np.isnan(margins).any():

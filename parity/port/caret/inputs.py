@@ -118,6 +118,11 @@ def settled_control(given: Any, levels: list[str]) -> TrainControl:
             "With class_probs, R needs levels that are valid names, such as X0 and X1 for 0 and 1; "
             "rename them with make_names."
         )
+    if control.method == "LOOCV" and control.selection_function == "oneSE":
+        raise UnsupportedError(
+            "selection_function='oneSE' is not supported with LOOCV, which gives no SD: R then "
+            "fits a model with missing parameters. Use 'best', or method='cv'."
+        )
     if control.method == "oob" and control.save_predictions == "final":
         raise InputError("Out of bag, there are no held-out predictions for save_predictions.")
     if control.method == "oob" and control.summary_function is not default_summary:
