@@ -64,6 +64,8 @@ def confusion_matrix(
     else:  # as in R, a table is followed by the positive class
         table, positive = _given_table(data), positive if reference is None else reference
     counts, levels = table.to_numpy(), list(table.index)
+    if "" in levels:
+        raise InputError("A class is named '', which R's confusionMatrix cannot find; rename it.")
     if positive is not None and not isinstance(positive, str):
         raise InputError(f"positive must be the name of a level, not {positive!r}.")
     statistics = _class_statistics(counts, _shares(prevalence, levels))

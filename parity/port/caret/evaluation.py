@@ -125,7 +125,7 @@ class Scores:
         predictions, shares = _joined(self.trials, kept)
         rows, predicted = np.tile(np.concatenate(splits), len(kept)), predictions.ravel()
         if method.levels:
-            predicted = pd.Categorical.from_codes(predicted, method.levels)
+            predicted = pd.Categorical.from_codes(predicted, dtype=method.y.dtype)
         columns = {"pred": predicted, "obs": method.y[rows]}
         if shares is not None:
             columns |= zip(method.levels, shares.reshape(len(rows), -1).T, strict=True)

@@ -31,6 +31,7 @@ class TrainFit:
     resample, pred : each resample's scores and held-out predictions, as far as the control keeps
         them. R has the same rows and columns in another order. "rowIndex" counts from 0.
     levels : the classes; none for a regression.
+    ordered : whether they are an ordered factor's, as the predictions then are.
     shape : the rows and predictors that were given.
     training_data : what the method was given, before sampling and pre-processing; not a copy.
     columns : the names of its columns.
@@ -52,6 +53,7 @@ class TrainFit:
     pre_process: PreProcess | None = None
     columns: Sequence[str] = ()
     design: Design | None = None
+    ordered: bool = False
 
     @property
     def kind(self) -> type[Method]:
@@ -84,7 +86,8 @@ class TrainFit:
             raise UnsupportedError("This fit does not hold its training data; pass newdata.")
         if self.pre_process:
             x = self.pre_process.predict(x)
-        return self.kind.predict(self.tuned, x, type == "prob", random_state)
+        predicted = self.kind.predict(self.tuned, x, type == "prob", random_state)
+        return predicted.as_ordered() if self.ordered and type == "raw" else predicted
 
     def _predictors(self, newdata: Any) -> Any:
         if self.design:

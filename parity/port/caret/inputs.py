@@ -69,6 +69,8 @@ def set_up(method: Any, x: Any, y: Any, options: Mapping[str, Any]) -> Method:
     matrix = replace(matrix, columns=column_names(matrix))  # R insists on names
     if kind is EstimatorMethod:
         return EstimatorMethod(matrix, outcome, options, method)
+    if ".outcome" in column_names(matrix):
+        raise UnsupportedError("A column of x is named '.outcome', where R keeps y; rename it.")
     return kind(matrix, outcome, options)
 
 
@@ -128,6 +130,19 @@ def settled_control(given: Any, levels: list[str]) -> TrainControl:
     if control.method == "oob" and control.summary_function is not default_summary:
         warnings.warn("As in R, summary_function has no effect out of bag.", stacklevel=4)
     return control
+
+
+def refuse_taken_levels(
+    levels: list[str], parameters: Iterable[str], control: TrainControl
+) -> None:
+    """A class's probabilities are a column of the table of predictions, under the class's name."""
+    is_kept = control.save_predictions != "none" or control.method == "LOOCV"
+    taken = {"pred", "obs", "rowIndex", *(("Resample", *parameters) if is_kept else ())}
+    if control.class_probs and (clash := taken.intersection(levels)):
+        raise UnsupportedError(
+            f"With class_probs, a level named {min(clash)!r} is not supported: R mixes up its "
+            "probabilities with another column of that name. Rename it, in R too."
+        )
 
 
 def metric_names(control: TrainControl, levels: list[str]) -> tuple[str, ...]:

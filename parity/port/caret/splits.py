@@ -100,6 +100,8 @@ def _deals(y: Any, k: int, collation: str, stream: RandomStream) -> Iterator[np.
     strata = fold_strata(y, k, collation)
     while k >= size:
         yield np.arange(size)
+    if not strata:
+        raise InputError("Every value of y is missing.")
     while True:
         folds = np.full(size, -1, np.min_scalar_type(-k - 1))
         for rows in strata:

@@ -78,6 +78,7 @@ def train(
     with runner(control, n_jobs, scheduler) as run:
         control = with_resamples(control, model.y, stream)
         grid = _candidates(learner, tune_grid, tune_length, control, stream)
+        inputs.refuse_taken_levels(model.levels, grid, control)
         if control.method != "none":
             control = with_seeds(control, len(model.fits(grid)), stream)
         rehearse(len(model.y), len(model.levels), control.class_probs, stream)
@@ -110,6 +111,7 @@ def train(
         pre_process=learnt,
         columns=model.x.columns or (),
         design=design,
+        ordered=bool(model.levels and model.y.ordered),
     )
 
 

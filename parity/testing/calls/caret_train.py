@@ -115,7 +115,7 @@ def _data(draw: st.DrawFn, method: str, formula: bool) -> tuple[pd.DataFrame, An
         x = x.assign(word=generator.choice(["b", "B", "a"], len(y)))
     if METHODS[method].regresses and draw(st.integers(0, 3)) == 3:
         return x, y.codes + generator.normal(size=len(y)).round(draw(st.sampled_from([0, 9])))
-    return x, y
+    return x, y.as_ordered() if generator.random() < 0.15 else y
 
 
 def _splittable(x: pd.DataFrame, y: pd.Categorical, fewest: int) -> pd.DataFrame:

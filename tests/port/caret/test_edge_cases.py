@@ -15,14 +15,53 @@ X = pd.DataFrame({"a": np.arange(8.0), "b": np.arange(8.0) % 3})
 Y = factor(list("ppqpqqpq"))
 
 
-def trained(model, options=None, **control):
-    control = Call("caret::trainControl", **control)
-    return Call("caret::train", X, Y, model, trControl=control, tuneLength=1, **options or {})
+def trained(model, options=None, x=X, y=Y, **control):
+    control = Call("caret::trainControl", **{"method": "cv", "number": 2} | control)
+    return Call("caret::train", x, y, model, trControl=control, tuneLength=1, **options or {})
 
 
-def test_one_se_fails_out_of_bag(r):
-    call = trained("rf", {"ntree": 3}, method="oob", selectionFunction="oneSE")
-    assert not assert_twins_agree(r, call)
+BLANK = factor(["", "a", "a"])
+CASES = {
+    "ordered classes": (
+        Call("stats::predict", trained("rpart", y=Y.as_ordered(), savePredictions="all"), X),
+        True,
+    ),
+    "oneSE out of bag": (
+        trained("rf", {"ntree": 3}, method="oob", selectionFunction="oneSE"),
+        False,
+    ),
+    "a class named as a parameter, with no predictions kept": (
+        trained("rpart", y=Y.rename_categories(["cp", "q"]), classProbs=True),
+        True,
+    ),
+    "confusion of a class without a name": (Call("caret::confusionMatrix", BLANK, BLANK), False),
+    "folds of no labels": (Call("caret::createFolds", factor([None] * 3, ["a"]), k=2), False),
+}
+
+
+@pytest.mark.parametrize(("call", "answered"), CASES.values(), ids=CASES)
+def test_does_as_r_does(r, call, answered):
+    assert assert_twins_agree(r, call) == answered
+
+
+@pytest.mark.parametrize("level", ["cp", "pred", "rowIndex", "Resample"])
+def test_a_class_named_as_a_column_loses_its_probabilities_in_r_and_is_refused(r, level):
+    y = Y.rename_categories([level, "q"])
+    fit = trained("rpart", y=y, classProbs=True, savePredictions="all")
+    shares = "fit$pred[[level]]"
+    is_sound = f"is.double({shares}) && isTRUE(all.equal({shares}, 1 - fit$pred$q))"
+    assert not r.eval(is_sound, fit=fit, level=level).scalar
+    control = train_control("cv", 2, class_probs=True, save_predictions="all")
+    with pytest.raises(UnsupportedError, match=level):
+        train(X, y, "rpart", tr_control=control, random_state=1)
+
+
+def test_a_column_named_outcome_is_lost_in_r_and_is_refused(r):
+    x = X.rename(columns={"a": ".outcome"})
+    used = r.eval("attr(fit$finalModel$terms, 'term.labels')", fit=trained("rpart", x=x))
+    assert list(used.data) == ["b"]
+    with pytest.raises(UnsupportedError, match=r"\.outcome"):
+        train(x, Y, "rpart")
 
 
 def test_one_se_with_loocv_chooses_nothing_in_r_and_is_refused(r):

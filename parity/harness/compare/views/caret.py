@@ -152,6 +152,7 @@ def _parts(fit: RObject) -> dict[str, Any]:
         "resample": _table(fit["resample"]),
         "pred": _table(fit["pred"]) if "obs" in (fit["pred"].names or ()) else None,
         "levels": [] if is_regression else list(fit["levels"].data),
+        "ordered": bool(from_r.from_r(fit["levels"].attr("ordered"))),
         "columns": list(fit["finalModel"]["xNames"].data),
     }
 
@@ -171,6 +172,7 @@ def _train_fields(
         "maximize": parts["maximize"],
         "bestTune": parts["best_tune"],
         "levels": list(parts["levels"]),
+        "ordered": parts["ordered"],
         "predictors": len(parts["columns"]),
         "xlevels": xlevels,
         "preProcess": pre_process,
