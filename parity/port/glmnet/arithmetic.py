@@ -16,6 +16,7 @@ from numba.core import cgutils
 from parity.port.jit import bare_kernel, fused_kernel, inner_kernel
 
 _LANES = 4
+_WIDEST = 709.784  # just past where the exponential overflows
 _LOG2_E = 1.4426950408889634
 # Moshier's rational approximation (Cephes): log(2) in two parts, then the two polynomials.
 _LN2_HIGH, _LN2_LOW = 0.693145751953125, 1.42860682030941723212e-6
@@ -64,14 +65,20 @@ def lane_sum(values: np.ndarray) -> float:
 
 
 @fused_kernel
+def _power_of_two(exponent: int) -> float:
+    return np.int64((exponent + 1023) << 52).view(np.float64)
+
+
+@fused_kernel
 def _rational_exp(x: float) -> float:
     twos = np.floor(_LOG2_E * x + 0.5)
     rest = x - twos * _LN2_HIGH - twos * _LN2_LOW
     square = rest * rest
     odd = ((_P2 * square + _P1) * square + 1.0) * rest
     even = ((_Q3 * square + _Q2) * square + _Q1) * square + 2.0
-    power = np.int64((np.int64(np.int32(twos)) + 1023) << 52).view(np.float64)
-    return (2.0 * (odd / (even - odd)) + 1.0) * power
+    power = np.int64(np.int32(max(-1024.0, twos)))  # a NaN has no integer
+    half = power >> 1  # the whole power may be out of range
+    return (2.0 * (odd / (even - odd)) + 1.0) * _power_of_two(half) * _power_of_two(power - half)
 
 
 @inner_kernel
@@ -83,6 +90,7 @@ def exponentiate(values: np.ndarray, limit: float, first: int) -> None:
     """
     head = math.exp(min(max(values[0], -limit), limit))
     tail = math.exp(min(max(values[-1], -limit), limit))
+    limit = min(limit, _WIDEST)
     for i in range(len(values)):
         values[i] = _rational_exp(min(max(values[i], -limit), limit))
     if first:

@@ -72,9 +72,6 @@ def _solve(
         change = descend(x, search, problem, goal, coefficients)
         if change < 0:
             break
-        if not goal.intercept and math.isnan(dot(problem.residual, problem.ones)):
-            search.counts[PASSES] = goal.max_passes + 1  # glmnet never gets over an infinite step
-            break
         active = search.active[: search.counts[ACTIVE]]
         linear_predictor(x, active, coefficients[-1], coefficients, fitted)
         _approximate(problem, codes, weights, fitted)

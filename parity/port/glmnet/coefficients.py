@@ -72,6 +72,8 @@ def _neighbours(fitted: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, ...
         return np.zeros(len(wanted), int), np.zeros(len(wanted), int), np.ones(len(wanted))
     if not fitted[0] > fitted[-1]:
         raise InputError("The path has no two different lambdas to interpolate between.")
+    if np.isnan(wanted).any():
+        raise InputError("The path has a lambda that is NaN; pass lambda_.")
     span = fitted[0] - fitted[-1]
     grid, target = (fitted[0] - fitted) / span, ((fitted[0] - wanted) / span).clip(0, 1)
     place = _approximate_place(grid, target)

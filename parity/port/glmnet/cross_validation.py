@@ -18,7 +18,7 @@ from parity.port.glmnet.coefficients import Coefficients
 from parity.port.glmnet.fit import fitted
 from parity.port.glmnet.measures import NAMES, areas_under_curve, row_scores, weighted_means
 from parity.port.glmnet.model import GlmnetFit
-from parity.port.glmnet.options import Data, checked_data, checked_options, numbers
+from parity.port.glmnet.options import Arguments, Data, checked_data, checked_options, numbers
 from parity.port.glmnet.path import fit_path
 
 _CELLS_AT_ONCE = 1 << 19
@@ -80,11 +80,11 @@ def cv_glmnet(
     parallel: bool = False,
     control: Mapping[str, float] | None = None,
     family: str = "gaussian",
-    alpha: float = 1,
-    nlambda: int = 100,
+    alpha: float = Arguments.alpha,
+    nlambda: int = Arguments.nlambda,
     lambda_min_ratio: float | None = None,
-    standardize: bool = True,
-    intercept: bool = True,
+    standardize: bool = Arguments.standardize,
+    intercept: bool = Arguments.intercept,
     thresh: float | None = None,
     penalty_factor: Any = None,
     maxit: int | None = None,

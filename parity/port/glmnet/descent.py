@@ -1,7 +1,8 @@
 """Coordinate descent on a penalised weighted least-squares problem: one step of Newton's method.
 
 The method is that of Friedman, Hastie and Tibshirani (2010), with the strong rules of Tibshirani
-and others (2012).
+and others (2012). A fit that diverges goes on through infinities and NaN as glmnet's does, so the
+order of the arguments of `min` and `max` matters: beside a NaN, they give the first.
 """
 
 import math
@@ -24,6 +25,7 @@ from parity.port.jit import bare_kernel, fused_kernel, inner_kernel
 STRONG, ACTIVE, PASSES = range(3)  # the places in `Search.counts`
 WEIGHT, TOTAL, LIFT, DRIFT = range(4)  # and in `Quadratic.sums`
 SOLVED, SATURATED, EXHAUSTED = range(3)  # how the search at one lambda may end
+HUGE = 9.9e35  # glmnet.control's big, which stands for an infinite lambda or slope
 SMALLEST = 1e-9  # glmnet.control's pmin
 LEAST_WEIGHT = (1 + SMALLEST) * SMALLEST * (1 - SMALLEST)  # with no more, a fit is saturated
 
@@ -131,8 +133,8 @@ def descend(
         search.counts[PASSES] += 1
         change = _sweep(x, search, problem, goal, coefficients, order[:count])
         if goal.intercept:
-            change = max(change, _centre(problem, x.dense, coefficients))
-        settled = not change >= goal.tolerance
+            change = max(_centre(problem, x.dense, coefficients), change)
+        settled = change < goal.tolerance
         if settled and among_strong:
             break
         if not settled and search.counts[PASSES] > goal.max_passes:
@@ -201,7 +203,8 @@ def _sweep(
         pull = slope + curvature * old
         excess = abs(pull) - threshold
         stiffness = curvature + search.factor[j] * goal.ridge
-        coefficients[j] = math.copysign(excess, pull) / stiffness if excess > 0 else 0.0
+        free = math.copysign(excess, pull) / stiffness if excess > 0 else 0.0
+        coefficients[j] = max(-HUGE * x.scale[j], min(HUGE * x.scale[j], free))
         step = coefficients[j] - old
         if step == 0:
             continue
@@ -209,7 +212,7 @@ def _sweep(
             search.is_active[j] = True
             search.active[search.counts[ACTIVE]] = j
             search.counts[ACTIVE] += 1
-        change = max(change, curvature * (step * step))
+        change = max(curvature * (step * step), change)
         problem.sums[DRIFT] += abs(step) * _reach(x, j, curvature, problem.sums[WEIGHT])
         _move(x, j, column, step, problem)
     return change

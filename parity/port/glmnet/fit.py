@@ -6,7 +6,7 @@ from typing import Any
 from parity.port.base.matrix import as_matrix, column_names
 from parity.port.flags import checks_flags
 from parity.port.glmnet.model import GlmnetFit
-from parity.port.glmnet.options import Data, Options, checked_data, checked_options
+from parity.port.glmnet.options import Arguments, Data, Options, checked_data, checked_options
 from parity.port.glmnet.path import fit_path
 
 
@@ -17,12 +17,12 @@ def glmnet(
     family: str = "gaussian",
     weights: Any = None,
     *,
-    alpha: float = 1,
-    nlambda: int = 100,
+    alpha: float = Arguments.alpha,
+    nlambda: int = Arguments.nlambda,
     lambda_min_ratio: float | None = None,
     lambda_: Any = None,
-    standardize: bool = True,
-    intercept: bool = True,
+    standardize: bool = Arguments.standardize,
+    intercept: bool = Arguments.intercept,
     thresh: float | None = None,
     penalty_factor: Any = None,
     maxit: int | None = None,

@@ -1,5 +1,6 @@
 """A fitted path of models."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -120,6 +121,13 @@ class GlmnetFit:
         x = as_matrix(newx, "newx")
         if x.shape[1] != len(self.features):
             raise InputError(f"newx must have {len(self.features)} columns, not {x.shape[1]}.")
+        given, own = [] if x.columns is None else list(x.columns), list(self.features)
+        if given != own and set(given) == set(own):
+            warnings.warn(
+                "As in R, the columns of newx are taken by position, though their names are the "
+                "model's in another order; reorder them, as dfm_match does.",
+                stacklevel=3,
+            )
         values = sparse.csr_array(x.values)
         if not np.isfinite(values.data).all():
             raise UnsupportedError("newx has missing or infinite values, which are not supported.")

@@ -10,6 +10,7 @@ from parity.port.glmnet.columns import Columns, linear_predictor
 from parity.port.glmnet.descent import (
     ACTIVE,
     EXHAUSTED,
+    HUGE,
     PASSES,
     SATURATED,
     SMALLEST,
@@ -30,7 +31,6 @@ from parity.port.jit import bare_kernel, fused_kernel, inner_kernel
 _LOWEST, _HIGHEST = (1 + SMALLEST) * SMALLEST, (1 - SMALLEST) * (1 - SMALLEST)
 _LEAST_ODDS = SMALLEST / (1 - SMALLEST)  # of one class against the rest
 _LARGEST_LINK = 250.0  # glmnet.control's exmx
-_LARGEST_EXPONENT = 700.0
 
 
 class _Classes(NamedTuple):
@@ -136,10 +136,11 @@ def _recentre(x: Columns, search: Search, classes: _Classes, alpha: float) -> No
     """Shift each column's coefficients to where their penalty is least. No probability changes."""
     active, shift, factor = search.active[: search.counts[ACTIVE]], classes.shift, classes.link
     for j in active:
-        shift[j] = _shift(classes, j, alpha if search.factor[j] > 0 else 0.0)
-    shift[-1] = _shift(classes, len(shift) - 1, 0.0)
+        share, bound = (alpha, HUGE * x.scale[j]) if search.factor[j] > 0 else (0.0, math.inf)
+        shift[j] = _shift(classes, j, share, bound)
+    shift[-1] = _shift(classes, len(shift) - 1, 0.0, math.inf)
     linear_predictor(x, active, shift[-1], shift, factor)
-    exponentiate(factor, _LARGEST_EXPONENT, np.int64(0))  # a literal would compile it again
+    exponentiate(factor, math.inf, np.int64(0))  # a literal would compile it again
     for k in range(len(classes.odds) + 1):
         scaled = classes.odds[k] if k < len(classes.odds) else classes.total
         for i in range(len(factor)):
@@ -147,37 +148,66 @@ def _recentre(x: Columns, search: Search, classes: _Classes, alpha: float) -> No
 
 
 @fused_kernel
-def _shift(classes: _Classes, j: int, alpha: float) -> float:
-    ranked = classes.ranked
-    for k in range(len(ranked)):
-        ranked[k] = classes.coefficients[k, j]
-    shift = -_least_penalised(ranked, alpha)
-    if shift != 0:
-        for k in range(len(ranked)):
-            classes.coefficients[k, j] += shift
-    return shift
+def _shift(classes: _Classes, j: int, alpha: float, bound: float) -> float:
+    values = classes.coefficients[:, j]
+    centre = _least_penalised(values, classes.ranked, alpha)
+    for k in range(len(values)):
+        centre = min(max(centre, values[k] - bound), values[k] + bound)
+    if centre != 0:
+        for k in range(len(values)):
+            values[k] -= centre
+    return -centre
 
 
 @inner_kernel
-def _least_penalised(values: np.ndarray, alpha: float) -> float:
+def _least_penalised(values: np.ndarray, ranked: np.ndarray, alpha: float) -> float:
     """The point between the mean and the median from which `values` have the least penalty."""
-    count = len(values)
-    mean = _sum_in_order(values) / count
+    count, mean = len(values), 0.0
+    for k in range(count):
+        mean += values[k]
+    mean /= count
     if alpha == 0 or count == 2:
         return mean
-    for k in range(1, count):
-        place, value = k, values[k]
-        while place and values[place - 1] > value:
-            values[place] = values[place - 1]
-            place -= 1
-        values[place] = value
+    _sort(values, ranked)
+    median = 0.5 * (ranked[count // 2] + ranked[(count - 1) // 2])
     if alpha == 1:
-        return 0.5 * (values[count // 2] + values[(count - 1) // 2])
+        return median
+    lasso = alpha / ((1 - alpha) * count)
+    first, last = 0, count - 1  # the values that enclose the mean and the median
     for below in range(1, count):
-        flat = alpha / ((1 - alpha) * count) * (count - 2 * below) + mean  # the slope is 0 here
-        if flat < values[below]:
-            return max(flat, values[below - 1])
-    return values[-1]
+        flat = lasso * (count - 2 * below) + mean  # the slope is 0 here
+        if ranked[below - 1] < flat < ranked[below]:
+            return flat
+        first += ranked[below] <= min(mean, median)
+        last -= ranked[below - 1] >= max(mean, median)
+    return _best_corner(values, ranked[min(first, last) : max(first, last) + 1], mean, lasso)
+
+
+@fused_kernel
+def _sort(values: np.ndarray, ranked: np.ndarray) -> None:
+    for k in range(len(values)):
+        place = k
+        while place and ranked[place - 1] > values[k]:
+            ranked[place] = ranked[place - 1]
+            place -= 1
+        ranked[place] = values[k]
+
+
+@fused_kernel
+def _best_corner(values: np.ndarray, corners: np.ndarray, mean: float, lasso: float) -> float:
+    """Among corners that are all but equal, rounding decides, so each penalty is worked out."""
+    best, least = math.nan, math.inf
+    for at in range(len(corners)):
+        corner = corners[at]
+        if at and corner == corners[at - 1]:
+            continue
+        distance = 0.0
+        for k in range(len(values)):
+            distance += abs(values[k] - corner)
+        penalty = 0.5 * corner * (corner - 2 * mean) + lasso * distance
+        if penalty < least:
+            best, least = corner, penalty
+    return best
 
 
 @bare_kernel

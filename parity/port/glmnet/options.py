@@ -32,6 +32,22 @@ class Data:
 
 
 @dataclass(frozen=True, eq=False)
+class Arguments:
+    """What a user says about a path, with R's defaults."""
+
+    alpha: float = 1
+    nlambda: int = 100
+    lambda_min_ratio: float | None = None
+    lambda_: Any = None
+    standardize: bool = True
+    intercept: bool = True
+    thresh: float | None = None
+    penalty_factor: Any = None
+    maxit: int | None = None
+    control: Mapping[str, float] | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Options:
     family: str
     alpha: float
@@ -67,41 +83,32 @@ def checked_data(x: NamedMatrix, y: Any, weights: Any = None) -> Data:
     return Data(values, dense, codes, tuple(classes.categories), weights)
 
 
-def checked_options(
-    family: str,
-    alpha: float = 1,
-    nlambda: int = 100,
-    lambda_min_ratio: float | None = None,
-    lambda_: Any = None,
-    standardize: bool = True,
-    intercept: bool = True,
-    thresh: float | None = None,
-    penalty_factor: Any = None,
-    maxit: int | None = None,
-    control: Mapping[str, float] | None = None,
-) -> Options:
+def checked_options(family: str, *ordered: Any, **named: Any) -> Options:
+    """Takes the `Arguments`."""
+    given = Arguments(*ordered, **named)
     require_choice("family", family, ("binomial", "multinomial"))
-    if not 0 <= _number("alpha", alpha) <= 1:
+    if not 0 <= (alpha := _number("alpha", given.alpha)) <= 1:
         alpha = min(max(alpha, 0), 1)
         warnings.warn(f"alpha is out of range; as in R, {alpha} is used.", stacklevel=4)
-    lambdas = None if lambda_ is None else -np.sort(-numbers("lambda_", lambda_))
+    lambdas = None if given.lambda_ is None else -np.sort(-numbers("lambda_", given.lambda_))
     if lambdas is not None and not (len(lambdas) and 0 <= lambdas[-1] <= lambdas[0] < np.inf):
         raise InputError("lambda_ must hold finite numbers that are not negative.")
+    nlambda, ratio, factors = given.nlambda, given.lambda_min_ratio, given.penalty_factor
     if lambdas is None:
         if not 1 <= _number("nlambda", nlambda) <= _MOST_LAMBDAS or nlambda % 1:
             raise UnsupportedError(f"nlambda must be a whole number from 1 to {_MOST_LAMBDAS:,}.")
-        if lambda_min_ratio is not None and _number("lambda_min_ratio", lambda_min_ratio) >= 1:
+        if ratio is not None and _number("lambda_min_ratio", ratio) >= 1:
             raise InputError("lambda_min_ratio must be less than 1.")
     return Options(
         family,
         float(alpha),
         int(nlambda) if lambdas is None else len(lambdas),
-        lambda_min_ratio,
+        ratio,
         lambdas,
-        bool(standardize),
-        bool(intercept),
-        None if penalty_factor is None else numbers("penalty_factor", penalty_factor),
-        _control(control or {}, {"thresh": thresh, "maxit": maxit}),
+        bool(given.standardize),
+        bool(given.intercept),
+        None if factors is None else numbers("penalty_factor", factors),
+        _control(given.control or {}, {"thresh": given.thresh, "maxit": given.maxit}),
     )
 
 

@@ -14,19 +14,18 @@ from parity.port.glmnet.arithmetic import lane_sum
 from parity.port.glmnet.binomial import Binomial
 from parity.port.glmnet.coefficients import Coefficients
 from parity.port.glmnet.columns import standardised
-from parity.port.glmnet.descent import ACTIVE, EXHAUSTED, PASSES, SATURATED, Goal, Search
+from parity.port.glmnet.descent import ACTIVE, EXHAUSTED, HUGE, PASSES, SATURATED, Goal, Search
 from parity.port.glmnet.family import Family
 from parity.port.glmnet.multinomial import Multinomial
 from parity.port.glmnet.options import Data, Options
 
-_HUGE = 9.9e35  # glmnet.control's big: the first lambda, at which nothing penalised enters
-_LEAST_RATIO = 1e-6  # its eps
+_LEAST_RATIO = 1e-6  # glmnet.control's eps
 _LEAST_ALPHA = 1e-3  # a ridge starts where this much lasso would
 
 _DIVERGED = -0.01  # a share of the deviance that rounding cannot account for
 _BREAKDOWN = (
-    "As in R, the fit diverged where dev_ratio is negative or NaN. Those models are meaningless, "
-    "and may differ from R's; stop the path at a larger lambda."
+    "As in R, the fit diverged where dev_ratio is negative or NaN. Those models are meaningless; "
+    "stop the path at a larger lambda."
 )
 
 
@@ -135,7 +134,7 @@ def _goal(
     if options.lambdas is not None:
         lambda_, following = options.lambdas[step], options.lambdas[step : step + 2][-1]
     elif step == 0:
-        lambda_, following = _HUGE, 0.0
+        lambda_, following = HUGE, 0.0  # nothing that is penalised enters
     else:
         if step == 1:
             penalised = search.factor > 0

@@ -1,8 +1,4 @@
-"""Calls to glmnet.
-
-They leave out unpenalised columns that separate the classes. Such a coefficient has no optimum,
-and grows until R's arithmetic breaks down.
-"""
+"""Calls to glmnet."""
 
 from typing import Any
 
@@ -46,12 +42,10 @@ def _forms(x: np.ndarray) -> st.SearchStrategy[Any]:
 
 
 @st.composite
-def _model_options(draw: st.DrawFn, x: np.ndarray, y: pd.Categorical) -> dict[str, Any]:
+def _model_options(draw: st.DrawFn, columns: int) -> dict[str, Any]:
     """What `glmnet` takes, apart from the data, the family, alpha and lambda."""
-    factors = draw(_generators).choice([1, 1, 1, 0.5, 3.3, np.inf], x.shape[1])
-    quartiles = np.array([np.quantile(x[y == level], [0.3, 0.7], axis=0) for level in y.unique()])
-    overlaps = quartiles[:, 0].max(axis=0) < quartiles[:, 1].min(axis=0)
-    factors[np.flatnonzero(overlaps)[:1]] = draw(st.sampled_from([0, -1, 1]))
+    factors = draw(_generators).choice([1, 1, 1, 0.5, 3.3, np.inf], columns)
+    factors[:1] = draw(st.sampled_from([0, -1, 1]))
     thresh = st.sampled_from([1e-3, 1e-5, 1e-10])
     control: dict[str, st.SearchStrategy[Any]] = {
         "thresh": thresh,
@@ -88,7 +82,7 @@ def _fit_calls(
         given["lambda"] = np.array(draw(st.lists(_LAMBDAS, min_size=1, max_size=6)))
     is_pair = len(y.categories) == 2
     given["family"] = draw(st.sampled_from(["binomial"] * 3 * is_pair + ["multinomial"]))
-    given |= draw(_model_options(x, y)) | draw(st.fixed_dictionaries({}, optional=optional))
+    given |= draw(_model_options(x.shape[1])) | draw(st.fixed_dictionaries({}, optional=optional))
     classes = draw(st.sampled_from([y, y, np.asarray(y), y.codes]))
     return Call(function, draw(_forms(x)), classes, **given)
 
@@ -119,7 +113,7 @@ def cv_calls(draw: st.DrawFn, data: tuple[np.ndarray, pd.Categorical] | None = N
 def caret_options(draw: st.DrawFn, x: pd.DataFrame, y: pd.Categorical) -> dict[str, Any]:
     """The arguments of caret's ``train`` that are for glmnet."""
     numbers = x.select_dtypes("number")
-    options = draw(_model_options(numbers.to_numpy(float), y))
+    options = draw(_model_options(numbers.shape[1]))
     if numbers.shape != x.shape:  # factors become more columns
         options.pop("penalty.factor", None)
     rows = st.lists(st.tuples(st.sampled_from([1, 0.5, 0]), _LAMBDAS), min_size=1, max_size=5)

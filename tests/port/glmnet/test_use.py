@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from parity.errors import InputError, UnsupportedError
@@ -96,6 +97,18 @@ def test_new_rows_are_checked():
         fit.predict(X[:, :2])
     with pytest.raises(UnsupportedError, match="missing"):
         fit.predict(X * np.nan)
+
+
+def test_columns_in_another_order_are_taken_by_position_with_a_warning():
+    table = pd.DataFrame(X, columns=list("abc"))
+    fit = glmnet(table, Y, "binomial", nlambda=3)
+    with pytest.warns(UserWarning, match="by position"):
+        assert fit.predict(table[list("cba")]).equals(fit.predict(X[:, ::-1]))
+
+
+def test_the_nan_lambda_of_another_path_is_refused():
+    with pytest.raises(InputError, match="NaN"):
+        glmnet(X, Y, "binomial", nlambda=3).coefficients.at(np.array([np.nan]))
 
 
 def test_a_path_that_stops_short_says_so():

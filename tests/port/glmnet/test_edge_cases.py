@@ -1,0 +1,78 @@
+"""The smallest cases of what once differed from R."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+from parity.harness.bridge.to_r import Call
+from parity.testing.twins import assert_twins_agree
+
+either_form = pytest.mark.parametrize("form", [np.asarray, sparse.csc_array])
+
+
+def fit(x, y, lambdas, family="multinomial", function="glmnet::glmnet", **options):
+    given = {} if lambdas is None else {"lambda": np.array(lambdas, float)}
+    return Call(function, x, np.array(y), family=family, **given, **options)
+
+
+def free(*flags):
+    return {"penalty.factor": 1.0 - np.array(flags)}
+
+
+def thirds(*columns):
+    return np.array(columns).T / 3
+
+
+SEPARABLE = thirds(
+    [0, 0, 0, -3, -1, 0, 0, 2, 1],
+    [0, 0, -2, 0, 0, -1, 0, 3, 1],
+    [-1, 0, 2, 3, 0, 1, 0, 0, 0],
+    [3, -3, -2, -2, 0, 0, 0, 3, -1],
+)
+CLASSES = [1, 1, 0, 1, 2, 0, 2, 3, 3]
+CONSTANT = np.array([[1.0, 1, 1, 2], [1, 1, 1, 1], [1, 1, 1, 2], [2, 1, 2, 3], [1, 1, 2, 2]])
+ANSWERED = {
+    "the odds of a class overflow": fit(
+        SEPARABLE, CLASSES, [3, 0, 3, 0.05], intercept=False, thresh=1e-10, maxit=3000
+    ),
+    "a constant sparse column makes the intercept NaN": fit(
+        sparse.csc_array(CONSTANT[[0, 1, 2, 3, 4, 2]]),
+        [0, 1, 1, 1, 1, 0],
+        [0.003, 0],
+        **{"alpha": 0.5, "thresh": 1e-3, "maxit": 300, **free(1, 0, 0, 0)},
+    ),
+    "a binomial slope reaches its bound": fit(SEPARABLE * 1e-40, np.arange(9) % 2, [0], "binomial"),
+    "recentring keeps only the penalised slopes within bounds": fit(
+        SEPARABLE * 1e-40, CLASSES, [0], thresh=1e-3, **free(1, 0, 0, 0)
+    ),
+}
+
+
+@pytest.mark.parametrize("call", ANSWERED.values(), ids=ANSWERED)
+def test_answers_as_r_does(r, call):
+    assert assert_twins_agree(r, call)
+
+
+@either_form
+def test_unpenalised_columns_that_separate_the_classes_diverge_as_in_r(r, form):
+    options = {"intercept": False, "nlambda": 3, "maxit": 3000, **free(1, 1, 0)}
+    for seed in range(6):
+        x = np.random.default_rng(seed).normal(size=(30, 3))
+        x = form(np.where(x > 1, x, 0))
+        assert assert_twins_agree(r, fit(x, np.arange(30) % 7, None, **options))
+
+
+@pytest.mark.parametrize("classes", [4, 5])
+@pytest.mark.parametrize("alpha", [0.5, 0.95])
+def test_equal_columns_are_recentred_on_rs_corner(r, classes, alpha):
+    for seed in range(4):
+        x = np.random.default_rng(seed).normal(size=(3 * classes, 4)).repeat(2, axis=1)
+        y = np.arange(len(x)) % classes
+        assert assert_twins_agree(r, fit(x, y, [0.05, 0], alpha=alpha, thresh=1e-3))
+
+
+def test_a_path_whose_first_lambda_is_nan_cannot_be_searched(r):
+    x, y = np.column_stack([np.arange(30.0) % 7, np.zeros(30)]), np.arange(30) % 2
+    options = {"nlambda": 3, **free(1, 0)}
+    assert assert_twins_agree(r, fit(x, y, None, "binomial", **options))
+    assert not assert_twins_agree(r, fit(x, y, None, "binomial", "glmnet::cv.glmnet", **options))
