@@ -25,6 +25,13 @@ def _function(name: str) -> Call:
     return Call("base::getExportedValue", "caret", name)
 
 
+def with_caret_attached(control: Call) -> Call:
+    """Without resampling, ``train`` finds upSample and downSample only after ``library(caret)``."""
+    if control.kwargs["method"] != "none" or "sampling" not in control.kwargs:
+        return control
+    return Call("base::{", Call("base::library", "caret", **{"character.only": True}), control)
+
+
 def _some(**optional: st.SearchStrategy[Any]) -> st.SearchStrategy[dict[str, Any]]:
     return st.fixed_dictionaries({}, optional=optional)
 
@@ -165,7 +172,7 @@ def _fits(
     if control.kwargs["method"] == "none" and draw(st.integers(0, 9)) < 9:
         named.pop("tuneLength", None)
         named |= {name: grid[:1] for name, grid in named.items() if name == "tuneGrid"}
-    named |= {"method": method, "trControl": control}
+    named |= {"method": method, "trControl": with_caret_attached(control)}
     if formula:
         return Call("caret::train", _FORMULA, x.assign(y=y), **named), x
     return Call("caret::train", x, draw(st.sampled_from([y, list(y)])), **named), x

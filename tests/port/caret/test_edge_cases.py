@@ -9,6 +9,7 @@ from parity.harness.bridge.session import RSession
 from parity.harness.bridge.to_r import Call
 from parity.port.base import factor
 from parity.port.caret import train, train_control
+from parity.testing.calls.caret_train import with_caret_attached
 from parity.testing.twins import assert_twins_agree
 
 X = pd.DataFrame({"a": np.arange(8.0), "b": np.arange(8.0) % 3})
@@ -62,6 +63,12 @@ def test_a_column_named_outcome_is_lost_in_r_and_is_refused(r):
     assert list(used.data) == ["b"]
     with pytest.raises(UnsupportedError, match=r"\.outcome"):
         train(x, Y, "rpart")
+
+
+def test_sampling_without_resampling_agrees_whatever_r_has_attached(r):
+    r.eval("if ('package:caret' %in% search()) detach('package:caret'); NULL")
+    control = with_caret_attached(Call("caret::trainControl", method="none", sampling="up"))
+    assert assert_twins_agree(r, Call("caret::train", X, Y, "rpart", trControl=control))
 
 
 def test_one_se_with_loocv_chooses_nothing_in_r_and_is_refused(r):
