@@ -85,6 +85,11 @@ def _not_numeric(column: object, name: str) -> UnsupportedError:
 
 
 def _compressed(x: Any) -> sparse.csc_array:
+    if hasattr(x, "check_format"):  # SciPy's constructors and our kernels both trust the indices
+        try:
+            x.check_format(full_check=True)
+        except ValueError as error:
+            raise InputError(f"The sparse matrix is malformed: {error}.") from None
     matrix = sparse.csc_array(x, dtype=np.float64)
     if not matrix.has_canonical_format:
         matrix = matrix.copy()
