@@ -48,6 +48,7 @@ def irlba(
     followed, more slowly, where its path may show: with a start vector `v`, a looser `tol` or
     `svtol`, fewer than 7 spare vectors in `work` or `maxit` under 500; on a matrix with so few
     distinct singular values that R draws again; and where R may miss a copy of a tied value.
+    In the last two cases rounding has a say in R's result, and there is a warning.
 
     In R, rounding decides the signs. Here the entry of greatest size in each right vector is
     positive; if several agree to six digits, the first of them is.

@@ -32,7 +32,7 @@ def largest_eigenpairs(gram: Gram, k: int, distinct: int) -> Eigenpairs | None:
 
     None if they did not converge.
     """
-    width = 8 if k > 24 else 4
+    width, distinct = 8 if k > 24 else 4, max(distinct, k)
     while gram.size > _capacity(k, width, distinct) + width:
         found = _converge(_Filter(gram, k), k, width, distinct)
         if found is None or not _fills_block(found.values[:k], width):

@@ -18,7 +18,12 @@ TOL = 1e-5  # irlba's default
 SPARE_VECTORS = 7  # by default, work is nv and this many more
 # A new vector shorter than this is replaced by a random one, whatever the scale of the matrix.
 BREAKDOWN = np.finfo(float).eps ** 0.8
+_NOISE = 1e4 * BREAKDOWN  # rounding alone, grown over many steps, can make a vector this long
 PUT_OFF_FROM = 100_000  # numbers in a basis, from which its turns are put off
+_RAN_OUT = (
+    "As in R, irlba ran out of directions: the matrix has a low rank or few distinct values. "
+    "Rounding then decides what it draws, so later random numbers may differ from R's."
+)
 
 
 @dataclass(frozen=True)
@@ -85,6 +90,7 @@ class _Bidiagonalisation:
         self.small = np.zeros((work, work))
         self.right.append(start)
         self.remainder = np.zeros(matrix.shape[1])  # the right vector that would come next
+        self.shortest = np.inf  # of the vectors that were to be appended
 
     def fill(self, kept: int) -> None:
         """Extend the first `kept` pairs of vectors to the working size."""
@@ -108,6 +114,7 @@ class _Bidiagonalisation:
 
     def _append(self, vector: np.ndarray, basis: _Basis) -> float:
         length = _length(vector)
+        self.shortest = min(self.shortest, length)
         if length < BREAKDOWN:
             vector, length = basis.orthogonal(self.stream.normals(len(vector))), 0.0
         basis.append(vector)
@@ -118,6 +125,7 @@ class _Bidiagonalisation:
         kept = len(d)
         self.left.turn(u.T)
         self.right.turn(vt)
+        self.shortest = min(self.shortest, _length(self.remainder))
         self.right.append(self.remainder)
         self.small[:] = 0
         self.small[:kept, :kept] = np.diag(d)
@@ -149,6 +157,8 @@ def restarted_svd(
         kept = max(1, min(max(kept, k + converged), work - 3))
         bases.restart(d[:kept], u[:, :kept], vt[:kept], residuals[:kept])
         previous = d
+    if bases.shortest < _NOISE * max(largest, 1):
+        warnings.warn(_RAN_OUT, RuntimeWarning, stacklevel=4)
     return d[:k], bases.left.columns(u[:, :k].T), bases.right.columns(vt[:k])
 
 

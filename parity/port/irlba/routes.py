@@ -14,6 +14,10 @@ from parity.port.irlba.result import Matrix, Triplets
 TINY = 6  # with a side shorter than this, irlba calls svd and draws nothing
 _AMPLE_CYCLES = 500
 _QUICK = 100_000  # numbers in the matrix and the two bases, up to which R's search is instant
+_TIED = (
+    "As in R, rounding may decide how many copies of a tied singular value irlba finds, so the "
+    "last values may differ from R's; raise nv to put more values below the tie."
+)
 
 
 def find_triplets(
@@ -25,16 +29,17 @@ def find_triplets(
         dense = matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
         u, d, vt = linalg.svd(dense, full_matrices=False)
         return d[:k], u[:, :k], vt[:k].T
-    if start is not None:
-        return restarted_svd(matrix, start, search, stream)
-    start = stream.normals(matrix.shape[1])
+    may_be_exact = start is None and _is_set_to_converge(search)
+    start = stream.normals(matrix.shape[1]) if start is None else start
     # R draws again if it runs out of distinct values, and a restart can drop some from its reach.
-    distinct = search.work + SPARE_VECTORS
-    exact = fast_svd(matrix, k, distinct) if _is_set_to_converge(search) else None
-    if exact is None:
+    exact = fast_svd(matrix, k, search.work + SPARE_VECTORS)
+    known = exact or fast_svd(matrix, k, distinct=1)
+    if is_tied := known is not None and _may_miss_a_copy(known[0]):
+        warnings.warn(_TIED, RuntimeWarning, stacklevel=3)
+    if exact is None or not may_be_exact:
         return restarted_svd(matrix, start, search, stream)
     is_quick = matrix.size + sum(matrix.shape) * search.work <= _QUICK
-    if not is_quick and not _may_miss_a_copy(exact[0]):
+    if not is_quick and not is_tied:
         return exact
     if is_quick or isinstance(matrix, np.ndarray):
         followed = restarted_svd(matrix, start, search, stream)
