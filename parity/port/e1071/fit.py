@@ -61,6 +61,8 @@ def svm(
     is_shorter = len(kept) < given and isinstance(x, pd.DataFrame)  # text may then lose a level
     design = Design.of(model_frame(x.iloc[kept]) if is_shorter else frame, intercept=False)
     matrix, classes = design.matrix(frame, "x"), classes[kept]
+    if len(kept) < given and not isinstance(as_vector(y, "y").dtype, pd.CategoricalDtype):
+        classes = classes.remove_unused_categories()  # R makes the factor of the rows that are left
     require_finite(matrix, "x")
     numbers, labels = pd.factorize(classes.codes.astype(np.int64))
     if len(labels) < 2:
