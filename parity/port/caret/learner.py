@@ -9,7 +9,14 @@ import numpy as np
 
 from parity.port.base.random import RandomStream
 from parity.port.caret.grids import subgrid
-from parity.port.caret.methods.method import Grid, Holdout, Method, rows_at, size_of
+from parity.port.caret.methods.method import (
+    Grid,
+    Holdout,
+    Method,
+    PredictionError,
+    rows_at,
+    size_of,
+)
 from parity.port.caret.preprocess import PreProcess, Recipe
 from parity.port.caret.sampling import SAMPLERS, require_samplable
 from parity.port.errors import InputError
@@ -80,7 +87,8 @@ class Learner:
             yield positions, part
 
     def _can_fit(self, task: Task) -> bool:
-        return isinstance(self._attempt(task._replace(probabilities=False)), Holdout)
+        attempt = self._attempt(task._replace(probabilities=False))
+        return isinstance(attempt, Holdout | PredictionError)
 
     def _attempt(self, task: Task) -> Holdout | InputError:
         method, train, test, streams = self.method, task.train, task.test, deepcopy(task.streams)

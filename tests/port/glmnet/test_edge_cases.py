@@ -1,6 +1,7 @@
 """The smallest cases of what once differed from R."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
@@ -76,3 +77,16 @@ def test_a_path_whose_first_lambda_is_nan_cannot_be_searched(r):
     options = {"nlambda": 3, **free(1, 0)}
     assert assert_twins_agree(r, fit(x, y, None, "binomial", **options))
     assert not assert_twins_agree(r, fit(x, y, None, "binomial", "glmnet::cv.glmnet", **options))
+
+
+@pytest.mark.filterwarnings("ignore:1 of 3 resamples are left out")
+@pytest.mark.parametrize("probabilities", [False, True])
+def test_a_fold_that_fits_but_cannot_predict_stops_train_only_for_probabilities(r, probabilities):
+    x = pd.DataFrame({"u": np.arange(30.0) % 7, "v": np.eye(30)[0]})
+    y = pd.Categorical.from_codes(np.arange(30) % 2, ["a", "b"])
+    options = {
+        "tuneGrid": pd.DataFrame({"alpha": [1.0], "lambda": [0.01]}),
+        "trControl": Call("caret::trainControl", "cv", 3, classProbs=probabilities),
+    }
+    call = Call("caret::train", x, y, method="glmnet", nlambda=5, **options, **free(1, 0))
+    assert assert_twins_agree(r, call) != probabilities

@@ -11,7 +11,14 @@ import pandas as pd
 from parity.port.base.matrix import column_names
 from parity.port.base.random import RandomState, RandomStream
 from parity.port.base.summary import evenly_spaced
-from parity.port.caret.methods.method import Candidate, Grid, Holdout, Method, Tuned
+from parity.port.caret.methods.method import (
+    Candidate,
+    Grid,
+    Holdout,
+    Method,
+    PredictionError,
+    Tuned,
+)
 from parity.port.errors import InputError, UnsupportedError
 from parity.port.glmnet import GlmnetFit
 from parity.port.glmnet.coefficients import likeliest, response
@@ -80,7 +87,11 @@ class GlmnetMethod(Method):
         fits, links = self.fits(grid), []
         for chosen in fits:
             path = fit_path(data, self._settings(grid["alpha"][chosen[0]]))
-            links.append(path.coefficients.at(grid["lambda"][chosen].astype(float)).link(new))
+            try:
+                models = path.coefficients.at(grid["lambda"][chosen].astype(float))
+            except InputError as error:
+                raise PredictionError(*error.args) from None
+            links.append(models.link(new))
         link = np.concatenate(links, axis=2)[:, :, np.argsort(np.concatenate(fits))]
         shares = _probabilities(link).transpose(2, 0, 1) if probabilities else None
         return Holdout(likeliest(link).T, shares)

@@ -19,6 +19,10 @@ Outcome: TypeAlias = pd.Categorical | np.ndarray  # classes, or doubles for a re
 NOTHING_TO_TUNE: Grid = {"parameter": np.array(["none"], object)}  # as caret writes it
 
 
+class PredictionError(InputError):
+    """A model was fitted, but cannot predict."""
+
+
 class Holdout(NamedTuple):
     """What the candidates predict for the held-out rows."""
 
