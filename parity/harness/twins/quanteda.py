@@ -47,7 +47,8 @@ def _cells(value: RObject) -> Any:
         return table.set_axis(rows.array.astype(str)) if numbered else table
     cells = rebuild(value)
     if isinstance(cells, pd.DataFrame) and from_r.is_matrix(value):
-        return NamedMatrix(cells.to_numpy(float), *from_r.axis_names(value))
+        documents, features = from_r.axis_names(value)
+        return NamedMatrix(cells.to_numpy(float), documents, features)
     return cells
 
 
