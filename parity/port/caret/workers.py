@@ -31,7 +31,13 @@ def runner(control: TrainControl, n_jobs: int, scheduler: str | None) -> Iterato
 
 
 def _run(parallel: Parallel, work: Callable[[int], Any], count: int) -> list[Any]:
-    return parallel(delayed(work)(i) for i in range(count))
+    try:
+        return parallel(delayed(work)(i) for i in range(count))
+    except AttributeError as error:
+        # On one thread, joblib's report of progress fails after a task has, and hides its error.
+        if error.obj is parallel and error.__context__:
+            raise error.__context__ from None
+        raise
 
 
 def _cluster() -> Any:

@@ -35,6 +35,16 @@ CASES = {
         trained("rpart", y=Y.rename_categories(["cp", "q"]), classProbs=True),
         True,
     ),
+    "a later resample fails while progress is reported": (
+        trained(
+            "rpart",
+            index=[np.arange(1, 7), np.array([1])],
+            classProbs=True,
+            verboseIter=True,
+            allowParallel=False,
+        ),
+        False,
+    ),
     "confusion of a class without a name": (Call("caret::confusionMatrix", BLANK, BLANK), False),
     "folds of no labels": (Call("caret::createFolds", factor([None] * 3, ["a"]), k=2), False),
 }
