@@ -79,8 +79,12 @@ class Evaluation:
         return np.array([metrics.two_class_scores(row, truth, first) for row, first in pairs])
 
     def _pooled(self, trials: list[_Trial]) -> dict[str, Any]:
-        rows = np.concatenate(rows_of(self.control.index_out))
-        return dict(zip(self.metrics, self._scores(_joined(trials), rows).T, strict=True))
+        rows, pooled = np.concatenate(rows_of(self.control.index_out)), _joined(trials)
+        if pooled.probabilities is not None:
+            gaps = np.isnan(pooled.probabilities)
+            if np.any(gaps.any(axis=2) & ~gaps.all(axis=2)):
+                raise InputError("With LOOCV and class_probs, R fails on a class of one row.")
+        return dict(zip(self.metrics, self._scores(pooled, rows).T, strict=True))
 
     def _means(self, trials: list[_Trial]) -> dict[str, Any]:
         by_metric = np.array([trial.scores for trial in trials]).T
@@ -128,7 +132,10 @@ class Scores:
             predicted = pd.Categorical.from_codes(predicted, dtype=method.y.dtype)
         columns = {"pred": predicted, "obs": method.y[rows]}
         if shares is not None:
-            columns |= zip(method.levels, shares.reshape(len(rows), -1).T, strict=True)
+            by_level = zip(method.levels, shares.reshape(len(rows), -1).T, strict=True)
+            # R has no column for a class that every resample lacks, unless a fit failed.
+            failed = any(trial.failure for trial in self.trials) or np.isnan(shares).all()
+            columns |= {level: own for level, own in by_level if failed or not np.isnan(own).all()}
         columns["rowIndex"] = rows
         columns |= subgrid(self.evaluation.grid, kept.repeat(predictions.shape[1]))
         if control.method != "LOOCV":

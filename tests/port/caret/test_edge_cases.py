@@ -22,7 +22,17 @@ def trained(model, options=None, x=X, y=Y, **control):
 
 
 BLANK = factor(["", "a", "a"])
+RARE = {"y": factor(list("ppqpqqpr")), "classProbs": True, "savePredictions": "all"}
 CASES = {
+    "an SVM's resample lacks a class": (
+        trained("svmLinear2", index=[np.arange(1, 7), np.arange(3, 9)], **RARE),
+        True,
+    ),
+    "all of an SVM's resamples lack a class": (
+        trained("svmLinear2", index=[np.arange(1, 7), np.arange(2, 8)], **RARE),
+        True,
+    ),
+    "an SVM leaves out a class's only row": (trained("svmLinear2", method="LOOCV", **RARE), False),
     "ordered classes": (
         Call("stats::predict", trained("rpart", y=Y.as_ordered(), savePredictions="all"), X),
         True,

@@ -8,11 +8,11 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from parity.port.base.extended import NA_REAL
 from parity.port.base.matrix import dense
 from parity.port.base.random import RandomState, RandomStream, runif
 from parity.port.caret.methods.method import Candidate, Grid, Holdout, Method, Tuned
 from parity.port.e1071 import SvmFit, svm
-from parity.port.errors import InputError
 
 
 class LinearSvmMethod(Method):
@@ -67,6 +67,5 @@ class LinearSvmMethod(Method):
         predicted = tuned.model.predict(x, probability=probabilities, n_jobs=1)
         if not probabilities:
             return predicted
-        if absent := set(tuned.levels) - set(predicted.probabilities):
-            raise InputError(f"The class {min(absent)!r} has no training rows, so no probability.")
-        return predicted.probabilities[list(tuned.levels)]
+        # A class that a resample lacks has no probability.
+        return predicted.probabilities.reindex(columns=list(tuned.levels), fill_value=NA_REAL)
