@@ -43,7 +43,10 @@ class Coefficients:
             chosen.data *= np.tile(shares, len(starts)).repeat(np.diff(chosen.indptr))
             return chosen
 
-        return Coefficients(part(left, share) + part(right, 1 - share), lambdas)
+        parts = part(left, share), part(right, 1 - share)
+        has_idle_step = ((share % 1 == 0) & (left != right)).any()
+        table = _added_with_zeros(*parts) if has_idle_step else parts[0] + parts[1]
+        return Coefficients(table, lambdas)
 
     def link(self, x: sparse.csr_array) -> np.ndarray:
         """The linear predictors, by row, class and lambda. Terms are added in R's order."""
@@ -66,6 +69,12 @@ def likeliest(link: np.ndarray) -> np.ndarray:
     return (link[:, 0] > 0).astype(np.int64) if link.shape[1] == 1 else link.argmax(axis=1)
 
 
+def _added_with_zeros(*tables: sparse.csc_array) -> sparse.csc_array:
+    """R's sum of sparse matrices, which keeps the -0 of a negative slope that has no share."""
+    rows, columns, values = np.hstack([(*t.tocoo().coords, t.data) for t in tables])
+    return sparse.csc_array((values, (rows.astype(int), columns.astype(int))), tables[0].shape)
+
+
 def _neighbours(fitted: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, ...]:
     """The steps on either side of each wanted lambda, and the share of the first."""
     if len(fitted) == 1:
@@ -73,7 +82,7 @@ def _neighbours(fitted: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, ...
     if not fitted[0] > fitted[-1]:
         raise InputError("The path has no two different lambdas to interpolate between.")
     if np.isnan(wanted).any():
-        raise InputError("The path has a lambda that is NaN; pass lambda_.")
+        raise InputError("A lambda is missing or NaN; pass lambda_, or tune_grid to train.")
     span = fitted[0] - fitted[-1]
     grid, target = (fitted[0] - fitted) / span, ((fitted[0] - wanted) / span).clip(0, 1)
     place = _approximate_place(grid, target)

@@ -165,13 +165,16 @@ def match_type(type: str) -> str:
 
 def _frame(table: sparse.csc_array, terms: pd.Index, names: list[str], thin: bool) -> pd.DataFrame:
     if not thin:
-        return pd.DataFrame(table.toarray(), terms, names)
+        values, cells = np.zeros(table.shape), table.tocoo()
+        values[cells.coords] = cells.data  # toarray() would lose the sign of a zero
+        return pd.DataFrame(values, terms, names)
     columns = (table[:, [step]].toarray()[:, 0] for step in range(len(names)))
     arrays = (pd.arrays.SparseArray(column, fill_value=0.0) for column in columns)
     return pd.DataFrame(dict(zip(names, arrays, strict=True)), terms)
 
 
 def _nonzero(slopes: sparse.csc_array, names: list[str]) -> dict[str, np.ndarray | None]:
+    slopes = sparse.csc_array(slopes != 0)
     positions = np.split(slopes.indices.astype(np.int64), slopes.indptr[1:-1])
     return {
         name: np.sort(used) if len(used) else None

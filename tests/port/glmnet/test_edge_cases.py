@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy import sparse
 
+from parity.errors import UnsupportedError
 from parity.harness.bridge.to_r import Call
 from parity.testing.twins import assert_twins_agree
 
@@ -90,3 +91,26 @@ def test_a_fold_that_fits_but_cannot_predict_stops_train_only_for_probabilities(
     }
     call = Call("caret::train", x, y, method="glmnet", nlambda=5, **options, **free(1, 0))
     assert assert_twins_agree(r, call) != probabilities
+
+
+def test_a_default_grid_without_lambdas(r):
+    x = pd.DataFrame({"u": np.arange(12) // 2 % 2, "v": np.arange(12) // 4}, dtype=float)
+    y = pd.Categorical.from_codes(np.arange(12) % 2, ["a", "b"])
+
+    def train(method, length):
+        control = Call("caret::trainControl", method, 2)
+        return Call("caret::train", x, y, method="glmnet", tuneLength=length, trControl=control)
+
+    assert assert_twins_agree(r, train("none", 1))
+    assert not assert_twins_agree(r, Call("stats::predict", train("none", 1), x))
+    assert not assert_twins_agree(r, train("cv", 3))
+    assert np.isnan(r.call(train("cv", 1))["results"]["lambda"].scalar)
+    with pytest.raises(UnsupportedError, match="missing lambda"):
+        assert_twins_agree(r, train("cv", 1))
+
+
+@pytest.mark.parametrize("type", ["coefficients", "nonzero"])
+def test_a_slope_that_only_the_second_of_two_equal_lambdas_has(r, type):
+    x = np.random.default_rng(2).normal(size=(20, 30))
+    path = fit(x, np.arange(20) % 2, [0.05, 0.05, 0.01], "binomial", thresh=0.1)
+    assert assert_twins_agree(r, Call("stats::predict", path, s=0.05, type=type))

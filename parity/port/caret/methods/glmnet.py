@@ -1,5 +1,6 @@
 """caret's method "glmnet"."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from parity.port.base.extended import NA_REAL
 from parity.port.base.matrix import column_names
 from parity.port.base.random import RandomState, RandomStream
 from parity.port.base.summary import evenly_spaced
@@ -25,6 +27,8 @@ from parity.port.glmnet.coefficients import likeliest, response
 from parity.port.glmnet.fit import fitted
 from parity.port.glmnet.options import Data, Options, checked_data, checked_options
 from parity.port.glmnet.path import fit_path
+
+_NO_LAMBDAS = "glmnet finds no lambdas to try on this data; pass tune_grid"
 
 
 class GlmnetMethod(Method):
@@ -59,7 +63,10 @@ class GlmnetMethod(Method):
         path = fit_path(self._data, options)
         lambdas = pd.unique(path.coefficients.lambdas)[1:-1]
         if not len(lambdas):
-            raise InputError("glmnet finds no lambdas to try on this data; pass tune_grid.")
+            if length > 1:
+                raise InputError(f"{_NO_LAMBDAS}.")
+            warnings.warn(f"As in R, lambda is missing: {_NO_LAMBDAS}.", stacklevel=4)
+            lambdas = np.array([NA_REAL])
         alphas = evenly_spaced(0.1, 1, length)
         return {"alpha": np.tile(alphas, len(lambdas)), "lambda": lambdas.repeat(length)}
 
@@ -83,6 +90,8 @@ class GlmnetMethod(Method):
         streams: Sequence[RandomStream],
         probabilities: bool,
     ) -> Holdout:
+        if np.isnan(grid["lambda"]).any():  # R scores a model without slopes in its place
+            raise UnsupportedError(f"A missing lambda cannot be resampled: {_NO_LAMBDAS}.")
         data, new = self._data.take(train), self._data.x[test]
         fits, links = self.fits(grid), []
         for chosen in fits:
