@@ -134,7 +134,7 @@ def read_parquet(file: BinaryIO) -> Table:
 def _batch_size(coded_rows: Iterator[Any]) -> int:
     """How many rows are safe to unpack at once, if each repeats the longest coded texts."""
     compute = importlib.import_module("pyarrow.compute")
-    columns = next((row.columns for row in coded_rows), [])
+    columns: list[Any] = next((row.columns for row in coded_rows), [])
     coded = (column.dictionary for column in columns if hasattr(column, "dictionary"))
     texts = (values for values in coded if str(values.type).endswith(("string", "binary")))
     longest = sum(compute.max(compute.binary_length(values)).as_py() or 0 for values in texts)
