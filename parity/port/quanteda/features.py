@@ -51,6 +51,7 @@ def dfm_select(
             matched[first] = True
             columns = np.flatnonzero(~matched)
     if min_nchar is not None or max_nchar is not None:
+        columns = np.unique(columns)  # only here does dfm_select() not take the first one twice
         lengths = np.fromiter(map(len, x.features), np.int64, len(x.features))[columns]
         least = 0 if min_nchar is None else int(as_number(min_nchar, "min_nchar", 0, 2**31 - 1))
         most = np.inf if max_nchar is None else int(as_number(max_nchar, "max_nchar", 0, 2**31 - 1))
@@ -99,7 +100,7 @@ def matching_columns(
         return found
     pads = [at for at, feature in enumerate(x.features) if not feature]
     return [
-        places + pads if matches_empty(pattern, valuetype) else places
+        sorted(places + pads) if matches_empty(pattern, valuetype) else places
         for pattern, places in zip(patterns, found, strict=True)
     ]
 

@@ -81,6 +81,10 @@ ANSWERED = {
     "topfeatures of all": call("topfeatures", AB, np.inf),
     "as.dfm of numbered rows": call("as.dfm", call("utils::tail", pd.DataFrame({"a": [1, 2]}), 1)),
     "as.dfm of a matrix with column names": call("as.dfm", call("base::cbind", a=1)),
+    "lookup adds a pad in its turn": call(
+        "dfm_lookup", row(["", "a", "b"], [1e20, -1e20, 1]), keys(k="*")
+    ),
+    "a bound on length takes a column once": call("dfm_keep", LATE_PAD, ["a", ""], min_nchar=1),
     "an empty value matches no pad": call(
         "dfm_lookup", LATE_PAD, keys(k=["", "a"]), exclusive=False
     ),
