@@ -45,7 +45,8 @@ class Clues:
         sample = some(lines, SAMPLE_LINES, len)
         is_csv = is_csv or self.is_table
         one_column = partial(read_delimited, separator=NO_SEPARATOR)
-        if sample and self._is_name(sample[0]) and not self._header_separator(sample[1:3], False):
+        is_lone_name = sample and self._is_name(sample[0]) and not sample[0].startswith("\t")
+        if is_lone_name and not self._header_separator(sample[1:3], False):
             return one_column
         if separator := self._header_separator(sample[:LOWEST_HEADER], is_csv):
             return partial(read_delimited, separator=separator)
@@ -62,7 +63,8 @@ class Clues:
         is_narrow = all(filled(cells) <= 1 for _, cells in rows)
         lowest = MOST_TITLES_ABOVE_ONE_COLUMN + 1 if is_narrow else LOWEST_HEADER
         for position, (_, cells) in enumerate(rows[:lowest]):
-            could_be = is_narrow or filled(cells) > 1
+            # pandas and R leave the first column, of row names, without a name.
+            could_be = is_narrow or filled(cells) > 1 or not cell(cells, 0).strip()
             if could_be and any(map(self._is_name, cells)) and self._heads(rows, position):
                 return position
         found = None if is_narrow or len(rows) < 2 else find_header(rows, wanted)

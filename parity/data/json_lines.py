@@ -88,6 +88,11 @@ def _json_records(lines: Iterable[str]) -> Iterator[tuple[int, Record, int]]:
             record = decoder.decode(line)
         except (ValueError, RecursionError):
             record = None
+        if isinstance(record, list):
+            raise InputError(
+                f"Line {number} is an array; write one object a line, as pandas does with "
+                'to_json(orient="records", lines=True).'
+            )
         may_be_deep = line.count("[") + line.count("{") > DEEPEST_RECORD
         if not isinstance(record, dict) or (may_be_deep and _is_too_deep(record)):
             raise InputError(

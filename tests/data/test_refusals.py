@@ -97,11 +97,12 @@ def test_a_label_is_not_a_column_name(read):
         ("a.jsonl", RECORD + '{"text": "Hello"}', "no label in line 2"),
         ("a.jsonl", RECORD + '{"label": "a", "text": "\\u0000"}', r"NUL.*\(line 2\)"),
         ("a.jsonl", RECORD + '{"label": "a", "text": "\\ud83d"}', r"Unicode \(line 2\)"),
+        ("a.json", f"[{RECORD.strip()}]", "Line 1 is an array"),
         ("a.xlsx", GOOD, "not xlsx"),
         ("a.parquet", "", "not Parquet"),
         ("a.xls", GOOD, "save the table as CSV or xlsx"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_faulty_files_of_other_formats(read, name, content, pattern):
     with refused(pattern):

@@ -52,6 +52,7 @@ LAYOUTS = {
     "R's names": [("v1", "v2", "", ""), *[(*row, "", "") for row in ROWS]],
     "a class as a name": [("text", "spam"), *[(text, 1) for text in TEXTS]],
     "identifiers": [(" ID", "Message "), *enumerate(TEXTS)],
+    "row numbers": [("", "text"), *enumerate(TEXTS)],
     "title": [("My export",), (), ("id", "text"), *enumerate(TEXTS)],
     "title, no header": [("My export",), (), *ROWS],
     "empty rows": [(), ("label", "text"), *ROWS[:3], (), ("", ""), *ROWS[3:], ()],
