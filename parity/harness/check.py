@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from parity.harness.compare import Verdict, kind_of
@@ -18,6 +19,8 @@ from parity.harness.settings import Settings, find_settings
 from parity.harness.source import r_side
 from parity.harness.timing import stage_names, stages_of
 from parity.harness.verdict import conclude, waive
+
+_WRITTEN = "R writes it out, and the port has no variable of this name."
 
 
 def check(script: Path, port: Path, options: Options, settings: Settings | None = None) -> Result:
@@ -101,6 +104,7 @@ def _unpaired(
         if stopped
         else "The port has no variable of this name, and it feeds none that is compared."
     )
+    written = {position for step in recording.steps for position in step.wrote}
     missing, fed, exempt = [], [], []
     for name, position in recording.last_assignments().items():
         assignment = recording.assignments[position]
@@ -109,15 +113,12 @@ def _unpaired(
         if assignment.exempt or assignment.value.is_null:
             kind = assignment.exempt or "NULL"
             exempt += [f"{name} ({kind})"] * (kind != "function")
-        elif position in feeding:
+        elif position in feeding and position not in written:
             fed.append(name)
         else:
-            missing.append(
-                Judged(
-                    position,
-                    Check(name, kind_of(assignment.value), Verdict.NOT_COMPARED, reason=reason),
-                )
-            )
+            why = _WRITTEN if position in feeding and not stopped else reason
+            check = Check(name, kind_of(assignment.value), Verdict.NOT_COMPARED, reason=why)
+            missing.append(Judged(position, check))
     for position, line in recording.overwritten_results():
         assignment = recording.assignments[position]
         if not (
@@ -131,7 +132,15 @@ def _unpaired(
                 assignment.name, kind_of(assignment.value), Verdict.NOT_COMPARED, reason=why
             )
             missing.append(Judged(position, check))
+    rounds = (
+        earlier.name
+        for position, (earlier, later) in enumerate(pairwise(recording.assignments))
+        if (earlier.name, earlier.step) == (later.name, later.step)
+        and position not in seen
+        and position + 1 in seen
+    )
     lists = {
+        "loop": ("Compared by the last value that a loop or block gave them", list(rounds)),
         "feeding": ("Checked only through the variables that they feed", fed),
         "exempt": ("Exempt, as they hold no result", exempt),
     }
@@ -186,7 +195,7 @@ def _pairings(settings: Settings, checks: list[Check]) -> Iterator[Information]:
     """What the settings changed about a comparison, which its verdict does not show."""
     used = {c.name: settings.pairs[c.name] for c in checks if c.name in settings.pairs}
     if shifted := [name for name, pairing in used.items() if pairing.positions]:
-        text = f"Compared as positions, so with 1 added in Python: {', '.join(shifted)}."
+        text = f"Compared as positions, so with 1 taken from R's: {', '.join(shifted)}."
         yield Information("pairing", text)
     if named := [f"{name} with {p.python}" for name, p in used.items() if p.python]:
         yield Information("pairing", f"Paired by the settings: {', '.join(named)}.")

@@ -38,6 +38,7 @@ _SENTENCE = re.compile(
             r"The port stopped before it was compared\.",
             r"One side stopped before its last assignment\.",
             r"The port has no variable of this name, and it feeds none that is compared\.",
+            r"R writes it out, and the port has no variable of this name\.",
             r"R overwrites it on line \d+, and it feeds nothing that is compared\. "
             r"Give it a checkpoint, or a name of its own\.",
             r"The waiver accepts only that it is not compared\.",

@@ -135,6 +135,27 @@ def test_unlike_results_are_only_information(mixed):
     assert mixed.information("unlike")[0].startswith("guesses: 1 of 3 values change.")
 
 
+def test_a_loop_s_earlier_rounds_are_named_as_uncompared(mixed):
+    assert mixed.information("loop") == [
+        "Compared by the last value that a loop or block gave them: total."
+    ]
+
+
+def test_what_r_writes_out_is_not_excused_by_feeding(run_parity, tmp_path):
+    script = """
+        guess <- c("a", "b")
+        score <- c(0.2, 0.9)
+        name <- "out.csv"
+        sizes <- c(length(guess), length(score), nchar(name))
+        write.csv(file = name, data.frame(guess))
+        if (TRUE) score |> format() |> writeLines("scores.txt")
+    """
+    files = {"a.R": script, "a.py": "guesses, sizes = ['b', 'a'], [2, 2, 7]"}
+    ran = run_parity(tmp_path, "check", "a.R", "a.py", files=files)
+    assert ran.verdicts == {"guess": "not_compared", "score": "not_compared", "sizes": "identical"}
+    assert (ran.status, ran.checks["guess"]["reason"][:15]) == (2, "R writes it out")
+
+
 def test_a_misspelt_name_is_incomplete_until_its_waiver_is_pasted(run_parity, tmp_path):
     files = {"a.R": "x <- 1\nmy.result <- 2\nprint(my.result)\n", "a.py": "x, my_reslut = 1, 2\n"}
     ran = run_parity(tmp_path, "check", "a.R", "a.py", files=files)
@@ -213,7 +234,7 @@ def test_checkpoints(run_parity, tmp_path):
 
 def test_the_report_tells_of_pairings(mixed):
     assert mixed.information("pairing") == [
-        "Compared as positions, so with 1 added in Python: rows.",
+        "Compared as positions, so with 1 taken from R's: rows.",
         "Paired by the settings: rows with kept.",
     ]
     assert (

@@ -1,6 +1,7 @@
 """Judge two grids: type, then shape, then names, then every element, by the worst."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any
@@ -77,7 +78,8 @@ def _structure(r: Grid, python: Grid) -> Finding | None:
             pairs = enumerate(zip_longest(r.values, python.values, fillvalue=_ABSENT))
             i, (a, b) = next((i, p) for i, p in pairs if show(p[0]) != show(p[1]))
             cells = [_cell(f"element {i + 1}", a, b)]
-        return _different(f"the size is {sizes[0]} in R and {sizes[1]} in Python", tuple(cells))
+        found = _different(f"the size is {sizes[0]} in R and {sizes[1]} in Python", tuple(cells))
+        return replace(found, detail=" ".join(text for axis in axes for text in _unshared(*axis)))
     for word, r_names, python_names in [*axes, ("level", r.levels, python.levels)]:
         if cells := _name_cells(word, r_names, python_names):
             return _different(f"the {word} names differ", tuple(cells))
@@ -102,6 +104,16 @@ def _name_cells(word: str, r: Names, python: Names) -> list[Cell]:
     pairs = enumerate(zip_longest(r, python, fillvalue=_ABSENT))
     differing = (Cell(f"name of {word} {i + 1}", show(a), show(b)) for i, (a, b) in pairs if a != b)
     return [cell for _, cell in zip(range(CELLS_SHOWN), differing, strict=False)]
+
+
+def _unshared(word: str, r: Names, python: Names) -> Iterator[str]:
+    """The names that one side lacks, which shift all the later ones."""
+    if r is None or python is None:
+        return
+    for side, own, others in (("R", r, set(python)), ("Python", python, set(r))):
+        if only := [name for name in own if name not in others]:
+            listed = ", ".join(map(show, only[:CELLS_SHOWN])) + ", ..." * (len(only) > CELLS_SHOWN)
+            yield f"Only {side} has {len(only):,} {word}{'s' * (len(only) > 1)}: {listed}."
 
 
 def _different(problem: str, cells: tuple[Cell, ...]) -> Finding:

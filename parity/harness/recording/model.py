@@ -22,6 +22,7 @@ class Step:
     resumed: bool
     drew: bool  # whether it moved the random stream
     seed: RObject = NULL  # `.Random.seed` before it, if it drew
+    wrote: tuple[int, ...] = ()  # the assignments that it wrote out as a table or as text
 
 
 @dataclass(frozen=True)

@@ -131,7 +131,8 @@ class _Listener:
     def _on_start(self, _: RObject) -> None:
         line, _last = self._span()
         place = self.script.section_at(line) or self.script.lines[line - 1].strip()[:50]
-        self.options.show(f"R, line {line} of {len(self.script.lines)}: {place}")
+        last = self.statements[-1]["last_line"].scalar
+        self.options.show(f"R, line {line} of {last}: {place}")
 
     def _on_step(self, message: RObject) -> None:
         changes = message["assignments"].data
@@ -150,7 +151,8 @@ class _Listener:
             ]
         self.latest |= placed
         seconds, resumed, drew = (message[name].scalar for name in ("seconds", "resumed", "drew"))
-        self.steps.append(Step(*self._span(), seconds, resumed, drew, message["seed"]))
+        wrote = tuple(self.latest[name] for name in message["wrote"].data if name in self.latest)
+        self.steps.append(Step(*self._span(), seconds, resumed, drew, message["seed"], wrote))
 
     def _line_of(self, message: RObject) -> int:
         """R knows the statement that holds a call; find the call's own line in a long one."""

@@ -137,7 +137,8 @@ def _listed(twin: Twin, texts: dict[str, str]) -> str:
     for name, parameter in inspect.signature(twin.python).parameters.items():
         if name == "self":
             continue
-        if name not in texts or (parameter.default is not parameter.empty and leading):
+        is_optional = parameter.default is not parameter.empty
+        if name not in texts or (is_optional and (leading or texts[name][:1].isdigit())):
             break
         leading.append(texts.pop(name))
     return ", ".join([*leading, *(f"{name}={text}" for name, text in texts.items())])

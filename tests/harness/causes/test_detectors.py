@@ -52,6 +52,7 @@ def test_errors_that_look_like_conventions_are_only_hinted_at():
     guesses = (numbers(200) > 0.5) * 1
     assert found(guesses, 1 - guesses) == ["factor-codes hint"]
     assert found(-numbers(30, 3), numbers(30, 3)) == ["svd-sign hint"]
+    assert "n-minus-one hint" not in found(0.005, 0.01, past=Past((strings("a", "b"),)))
     assert found(np.arange(30), np.arange(30) + 1) == ["one-based hint"]
     assert found(np.arange(30), np.arange(30) - 1) == ["one-based hint"]
 

@@ -155,3 +155,9 @@ def test_huge_sparse_matrices_are_never_made_dense(r):
     tracemalloc.stop()
     assert finding.problem == "2 of 100,000,000,000 values differ"
     assert peak < 50e6
+
+
+def test_a_difference_in_size_lists_the_names_that_one_side_lacks():
+    theirs, ours = (pd.Series(1.0, list(names)) for names in ("abcd", "ace"))
+    (finding,) = compare(theirs, ours).findings
+    assert finding.detail == "Only R has 2 elements: 'b', 'd'. Only Python has 1 element: 'e'."

@@ -47,6 +47,20 @@ used_in <- function(code) {
   unlist(lapply(c(if (is.call(code[[1]])) code[[1]], parts), used_in))
 }
 
+table_writers <- c("write", "writeLines", "write.csv", "write.csv2", "write.table", "fwrite",
+                   "write_csv", "write_csv2", "write_tsv", "write_lines", "write.xlsx", "write_xlsx")
+
+# The variables whose values code writes out as a table or as text. They are a script's product.
+written_by <- function(code) {
+  if (!is.call(code) || head_of(code) == "function") return(character())
+  if (head_of(code) == "%>%" && head_of(code[[3]]) %in% table_writers) return(used_in(code[[2]]))
+  if (!head_of(code) %in% table_writers) return(unlist(lapply(inner_calls(code), written_by)))
+  arguments <- as.list(code)[-1]
+  given <- if (is.null(names(arguments))) character(length(arguments)) else names(arguments)
+  data <- c(which(given %in% c("x", "text")), which(given == ""))
+  if (length(data)) used_in(arguments[[data[1]]])
+}
+
 # Each assignment in code, in the order written: its target, the variables that it uses (those of
 # its conditions too) and the functions that it calls.
 assignments_of <- function(code, conditions = character()) {

@@ -71,7 +71,8 @@ run_statement <- function(statement, stream, stage, stage_seconds) {
     c(list(name = name, exempt = exempt[[name]], values = kept,
            counted = is_counted(name, statement$bare)), sources[[name]])
   })
-  list(event = "step", seconds = done$seconds, resumed = resumed, assignments = assignments)
+  list(event = "step", seconds = done$seconds, resumed = resumed, assignments = assignments,
+       wrote = as.character(written_by(statement$bare)))
 }
 
 note_ignored_arguments <- function(warning) {

@@ -52,8 +52,8 @@ def _n_minus_one(case: Case) -> Match | None:
     sizes, found = {*case.r.shape, *case.past.sizes}, []
     for power, what in ((1, "n/(n-1)"), (2, "the square root of n/(n-1)")):
         n = round(1 / (1 - min(ratio, 1 / ratio) ** power))
-        plausible = n in sizes or (2 < n <= _MOST_ROWS_GUESSED and _SPREAD.search(case.past.code))
-        if n > 1 and plausible and close(max(ratio, 1 / ratio) ** power, n / (n - 1), 1e-12):
+        plausible = n in sizes or (n <= _MOST_ROWS_GUESSED and _SPREAD.search(case.past.code))
+        if n > 2 and plausible and close(max(ratio, 1 / ratio) ** power, n / (n - 1), 1e-12):
             found.append((n not in sizes, f"The ratio is {what} for n = {n:,}."))
     if not found:
         return None
