@@ -81,9 +81,10 @@ def dfm_sort(x: Dfm, decreasing: bool = True, margin: str = "features") -> Dfm:
     require_one_of("margin", margin, ("features", "documents", "both"))
     if not all(x.shape):
         return x
+    matrix = x.matrix  # totals round as in the old order
     if margin != "documents":
-        x = x.columns_taken(_order(column_totals(x.matrix), decreasing))
-    return x if margin == "features" else x.taken(_order(row_totals(x.matrix), decreasing))
+        x = x.columns_taken(_order(column_totals(matrix), decreasing))
+    return x if margin == "features" else x.taken(_order(row_totals(matrix), decreasing))
 
 
 @checks_flags

@@ -85,6 +85,9 @@ ANSWERED = {
         "dfm_lookup", row(["", "a", "b"], [1e20, -1e20, 1]), keys(k="*")
     ),
     "a bound on length takes a column once": call("dfm_keep", LATE_PAD, ["a", ""], min_nchar=1),
+    "sort adds rows before it moves columns": call(
+        "dfm_sort", call("as.dfm", np.array([[0, 0, 0.6], [0.1, 0.2, 0.3]])), margin="both"
+    ),
     "an empty value matches no pad": call(
         "dfm_lookup", LATE_PAD, keys(k=["", "a"]), exclusive=False
     ),
