@@ -123,6 +123,10 @@ def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame | None:
     return pd.DataFrame({name: _column(name, tables) for name in names}) if names else None
 
 
+def _is_missing_text(column: pd.Series) -> bool:
+    return column.dtype == object and len(column) > 0 and column.isna().all()
+
+
 def _column(name: str, tables: list[pd.DataFrame]) -> pd.Series:
     """One variable through all the tables, missing where a table lacks it.
 
@@ -132,7 +136,7 @@ def _column(name: str, tables: list[pd.DataFrame]) -> pd.Series:
     first = next(table[name] for table in (*filled[:1], *tables) if name in table)
     columns = [table[name] if name in table else first[:0].reindex(table.index) for table in filled]
     held = [first, *(table[name] for table in filled if name in table)]
-    kinds = {infer_dtype(column) for column in held}
+    kinds = {"string" if _is_missing_text(column) else infer_dtype(column) for column in held}
     if "categorical" not in kinds:
         kinds.discard("empty")
     if len(kinds) > 1 and not kinds <= _NUMBERS:

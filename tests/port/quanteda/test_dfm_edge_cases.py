@@ -197,3 +197,14 @@ def test_filling_with_every_group_missing_is_refused(r):
 def test_oddities_that_mislead_give_a_warning(message, use):
     with pytest.warns(UserWarning, match=message):
         use(q.dfm_match(q.dfm(q.tokens("a")), ["a", ""]))
+
+
+def test_what_r_would_coerce_or_recycle_is_refused():
+    x = q.dfm(q.tokens(["a"] * 4))
+    with pytest.raises(UnsupportedError, match="which R recycles"):
+        q.cbind(x, [1, 2])
+    with pytest.raises(UnsupportedError, match="dates given to several fields"):
+        q.with_docvars(x, ["a", "b"], pd.to_datetime(["2020-01-01"]))
+    no_texts = pd.Series([None] * 4, dtype=object)
+    with pytest.raises(UnsupportedError, match="of the same kind"):
+        q.rbind(q.with_docvars(x, "z", no_texts), q.with_docvars(x, "z", 1))
