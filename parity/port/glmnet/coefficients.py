@@ -28,13 +28,8 @@ class Coefficients:
     def of_class(self, k: int) -> sparse.csc_array:
         return self.table[:, k * len(self.lambdas) : (k + 1) * len(self.lambdas)]
 
-    def require_models(self) -> None:
-        if self.lambdas[0] == np.inf:
-            raise InputError("The fit did not converge at any lambda; raise maxit.")
-
     def at(self, lambdas: np.ndarray) -> "Coefficients":
         """Interpolated linearly between the two nearest fits, and constant beyond the ends."""
-        self.require_models()
         left, right, share = _neighbours(self.lambdas, lambdas)
         starts = np.arange(self.predictors)[:, None] * len(self.lambdas)
 

@@ -114,3 +114,35 @@ def test_a_slope_that_only_the_second_of_two_equal_lambdas_has(r, type):
     x = np.random.default_rng(2).normal(size=(20, 30))
     path = fit(x, np.arange(20) % 2, [0.05, 0.05, 0.01], "binomial", thresh=0.1)
     assert assert_twins_agree(r, Call("stats::predict", path, s=0.05, type=type))
+
+
+@pytest.mark.filterwarnings("ignore:.*did not converge")
+@pytest.mark.parametrize(("family", "classes"), [("binomial", 2), ("multinomial", 3)])
+@pytest.mark.parametrize("s", [{}, {"s": np.array([0.1, 0.01])}])
+def test_a_fit_that_converged_at_no_lambda(r, family, classes, s):
+    x, y = np.random.default_rng(0).normal(size=(24, 3)), np.arange(24) % classes
+    path = fit(x, y, [0.01], family, maxit=1)
+    assert family != "binomial" or r.call(path)["lambda"].scalar == np.inf
+    for type in ("coefficients", "nonzero", "link", "response", "class"):
+        call = Call("stats::predict", path, x, type=type, **s)
+        assert assert_twins_agree(r, call) == (family == "binomial")
+    search = fit(x, y, [0.02, 0.01], family, "glmnet::cv.glmnet", maxit=1, nfolds=3)
+    assert not assert_twins_agree(r, search)
+
+
+@pytest.mark.filterwarnings("ignore:.*did not converge")
+def test_folds_that_converge_at_no_lambda_while_the_whole_does(r):
+    x, y = np.random.default_rng(0).normal(size=(24, 6)), np.arange(24) % 2
+    folds = np.arange(24) % 3 + 1
+    lambdas = r.call(fit(x, y, None, "binomial"))["lambda"].array[0] * np.array([1.02, 1.01])
+    paths = (fit(x[folds != k], y[folds != k], lambdas, "binomial", maxit=2) for k in (1, 2, 3))
+    assert np.inf in [r.call(path)["lambda"].array[0] for path in paths]
+    search = fit(x, y, lambdas, "binomial", "glmnet::cv.glmnet", maxit=2, foldid=folds)
+    assert not assert_twins_agree(r, search)
+    control = Call(
+        "caret::trainControl", "cv", index=[np.flatnonzero(folds != k) + 1 for k in (1, 2)]
+    )
+    options = {"tuneGrid": pd.DataFrame({"alpha": 1.0, "lambda": lambdas}), "trControl": control}
+    table, classes = pd.DataFrame(x).add_prefix("x"), pd.Categorical.from_codes(y, ["a", "b"])
+    call = Call("caret::train", table, classes, method="glmnet", maxit=2, **options)
+    assert_twins_agree(r, call)
