@@ -164,7 +164,7 @@ def test_live_properties_have_no_deadline_and_a_fresh_stream(pytester, run):
 def test_the_option_names_another_r(pytester, run):
     """Rscript hosts a user's own R, and gives it the file to run."""
     pytester.makepyfile(
-        "def test(r):\n    assert any(word.startswith('--file=') for word in r('base::commandArgs'))"
+        "def test(r):\n    assert any(w.startswith('--file=') for w in r('base::commandArgs'))"
     )
     run().assert_outcomes(failed=1)
     run(f"--parity-r={installation.provisioned().prefix}").assert_outcomes(passed=1)
