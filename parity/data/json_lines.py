@@ -88,15 +88,16 @@ def _json_records(lines: Iterable[str]) -> Iterator[tuple[int, Record, int]]:
             record = decoder.decode(line)
         except (ValueError, RecursionError):
             record = None
-        if isinstance(record, list):
+        if not isinstance(record, dict) and line.lstrip().startswith("["):
             raise InputError(
-                f"Line {number} is an array; write one object a line, as pandas does with "
+                f"Line {number} starts an array; write one object a line, as pandas does with "
                 'to_json(orient="records", lines=True).'
             )
         may_be_deep = line.count("[") + line.count("{") > DEEPEST_RECORD
         if not isinstance(record, dict) or (may_be_deep and _is_too_deep(record)):
+            depth = f" of at most {DEEPEST_RECORD} levels" * may_be_deep
             raise InputError(
-                f"Line {number} is not a JSON object of at most {DEEPEST_RECORD} levels; "
+                f"Line {number} is not a JSON object{depth}; "
                 'write one a line, such as {"label": "spam", "text": "Win now"}.'
             )
         yield number, record, len(line)

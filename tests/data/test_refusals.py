@@ -87,9 +87,9 @@ def test_a_label_is_not_a_column_name(read):
 @pytest.mark.parametrize(
     ("name", "content", "pattern"),
     [
-        ("a.jsonl", RECORD + "{\n", "Line 2 is not a JSON object"),
+        ("a.jsonl", RECORD + "{\n", "Line 2 is not a JSON object;"),
         ("a.json", '{"label": {"0": "a"}, "text": {"0": "Hello"}}', "holds whole columns"),
-        ("a.jsonl", "[" * 100_000, "Line 1 is not a JSON object"),
+        ("a.jsonl", "[" * 100_000, "Line 1 starts an array"),
         ("a.jsonl", '{"by": "Al", "label": ["ham"], "text": "Hi"}', "records in column 3 'label'"),
         ("a.jsonl", RECORD + '{"label": "ham", "text": ["Hi"]}', "records in column 2 'text'"),
         ("a.jsonl", RECORD * 1000 + '{"text": ["Hi"]}', "line 1001, 'text' is an object or an"),
@@ -97,7 +97,7 @@ def test_a_label_is_not_a_column_name(read):
         ("a.jsonl", RECORD + '{"text": "Hello"}', "no label in line 2"),
         ("a.jsonl", RECORD + '{"label": "a", "text": "\\u0000"}', r"NUL.*\(line 2\)"),
         ("a.jsonl", RECORD + '{"label": "a", "text": "\\ud83d"}', r"Unicode \(line 2\)"),
-        ("a.json", f"[{RECORD.strip()}]", "Line 1 is an array"),
+        ("a.json", f"[{RECORD.strip()}]", "Line 1 starts an array"),
         ("a.xlsx", GOOD, "not xlsx"),
         ("a.parquet", "", "not Parquet"),
         ("a.xls", GOOD, "save the table as CSV or xlsx"),
