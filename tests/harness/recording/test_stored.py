@@ -205,3 +205,15 @@ def test_a_recording_of_each_released_format_still_replays(run_parity, tmp_path,
     assert "no digest" in checked.output
     audited = run_parity(tmp_path, "audit", recording)
     assert (audited.status, len(audited.checks)) == (0, 5), audited.output
+
+
+def test_a_stage_is_not_reused_under_other_options(tmp_path, monkeypatch):
+    monkeypatch.setattr(stages, "cache_folder", lambda: tmp_path / ".cache")
+    monkeypatch.setattr(recorder, "STAGE_SECONDS", 0)
+    script = tmp_path / "a.R"
+    script.write_text(
+        'words <- quanteda::tokens("a b")\ncounts <- quanteda::dfm(words)\n'
+        "options(scipen = Sys.getpid() %% 9000)\nspelt <- format(1e6)\n"
+    )
+    runs = [recorder.record(script, Options(resume=True)) for _ in range(2)]
+    assert [step.resumed for step in runs[1].steps] == [True, True, False, False]

@@ -53,7 +53,8 @@ run_statement <- function(statement, stream, stage, stage_seconds) {
   before <- global_values()
   unchanged <- snapshot(before, statement$bare)
   start_history()
-  done <- if (!is.null(stage)) restore_stage(stage, before, stream)
+  state <- if (!is.null(stage)) list(stream, deciding_options())
+  done <- if (!is.null(stage)) restore_stage(stage, before, state)
   resumed <- !is.null(done)
   if (!resumed) {
     reads <- watch_reads(before)
@@ -64,7 +65,7 @@ run_statement <- function(statement, stream, stage, stage_seconds) {
   exempt <- exemptions(values, statement$bare, before[done$reads])
   is_alive <- any(unlist(exempt) %in% c("cluster", "connection"))
   worth_keeping <- !resumed && done$seconds >= stage_seconds && is_assignment(statement$bare)
-  if (!is.null(stage) && worth_keeping && !is_alive) keep_stage(stage, values, done$seconds, done$reads, unchanged, stream)
+  if (!is.null(stage) && worth_keeping && !is_alive) keep_stage(stage, values, done$seconds, done$reads, unchanged, state)
   sources <- data_flow(statement$bare, names(values), before[done$reads])
   assignments <- lapply(names(values), function(name) {
     kept <- if (is.null(exempt[[name]])) history_of(name, values[[name]]) else list(NULL)
