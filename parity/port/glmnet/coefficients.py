@@ -19,6 +19,8 @@ class Coefficients:
 
     table: sparse.csc_array
     lambdas: np.ndarray
+    # R's empty model has an intercept for each lambda asked for, and predicts only if that is one.
+    has_spare_intercepts: bool = False
 
     @property
     def predictors(self) -> int:
@@ -28,8 +30,13 @@ class Coefficients:
     def of_class(self, k: int) -> sparse.csc_array:
         return self.table[:, k * len(self.lambdas) : (k + 1) * len(self.lambdas)]
 
+    def require_models(self) -> None:
+        if self.has_spare_intercepts:
+            raise InputError("The fit did not converge at any lambda; raise maxit.")
+
     def at(self, lambdas: np.ndarray) -> "Coefficients":
         """Interpolated linearly between the two nearest fits, and constant beyond the ends."""
+        self.require_models()
         left, right, share = _neighbours(self.lambdas, lambdas)
         starts = np.arange(self.predictors)[:, None] * len(self.lambdas)
 

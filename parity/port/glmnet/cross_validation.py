@@ -117,8 +117,6 @@ def cv_glmnet(
     with Parallel(n_jobs, require="sharedmem") as run:
         whole = delayed(fitted)(data, options, column_names(matrix))
         fit, *paths = run([whole, *map(delayed(without), range(len(held_out)))])
-        if any(path.lambdas[0] == np.inf for path in (fit.coefficients, *paths)):
-            raise InputError("A fit did not converge at any lambda; raise maxit.")
         if len(fit.lambda_) < 2 and family == "multinomial":
             raise InputError("There must be at least two lambdas to choose from.")
         scored = run(

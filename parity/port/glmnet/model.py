@@ -91,6 +91,7 @@ class GlmnetFit:
         The columns of `newx` are taken by position, as in R.
         """
         kind = match_type(type)
+        self.coefficients.require_models()
         chosen, names = (self.coefficients, self.steps) if s is None else self._at(s)
         if kind == "coefficients":
             terms = pd.Index(["(Intercept)", *self.features])

@@ -64,7 +64,7 @@ def fit_path(data: Data, options: Options, screened: bool = True) -> Path:
         family.coefficients[:] = 0
         steps, lambdas, explained = [_unscaled(family, options)], [math.inf], [0.0]
     return Path(
-        _gathered(steps, lambdas, family),
+        _gathered(steps, lambdas, family, spare=jerr == -1 and options.nlambda > 1),
         np.array(explained),
         2 * weight * family.null_loss,
         int(family.search.counts[PASSES]),
@@ -188,11 +188,14 @@ def _unscaled(family: Family, options: Options) -> tuple[np.ndarray, np.ndarray,
 
 
 def _gathered(
-    steps: list[tuple[np.ndarray, np.ndarray, np.ndarray]], lambdas: list[float], family: Family
+    steps: list[tuple[np.ndarray, np.ndarray, np.ndarray]],
+    lambdas: list[float],
+    family: Family,
+    spare: bool,
 ) -> Coefficients:
     classes, terms, values = map(np.concatenate, zip(*steps, strict=True))
     step_of = np.repeat(np.arange(len(steps)), [len(step[0]) for step in steps])
     count, width = family.coefficients.shape
     places = terms, classes * len(steps) + step_of
     table = sparse.csc_array((values, places), shape=(width, count * len(steps)))
-    return Coefficients(table, np.array(lambdas))
+    return Coefficients(table, np.array(lambdas), spare)

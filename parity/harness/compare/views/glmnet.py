@@ -57,7 +57,9 @@ def _rebuild(fit: RObject) -> GlmnetFit:
     table = sparse.csc_array(sparse.vstack([sparse.csc_array(intercepts), slopes]))
     table.eliminate_zeros()
     return GlmnetFit(
-        Coefficients(table, fit["lambda"].array.astype(np.float64)),
+        Coefficients(
+            table, fit["lambda"].array.astype(np.float64), len(fit["a0"]) > intercepts.size
+        ),
         from_r.axis_names(betas[0])[0] or [],
         list(fit["classnames"].data),
         fit["dev.ratio"].array.copy(),
