@@ -66,8 +66,8 @@ def explained(
         return check
     try:
         causes, remains = find_causes(r, python, rule=rule, positions=positions, past=past)
-    except Exception:  # a fault in a detector must not cost the run its verdict
-        traceback.print_exc()
+    except Exception as error:  # a fault in a detector must not cost the run its verdict
+        traceback.print_tb(error.__traceback__)  # not its message, which may quote data
         causes, remains = [], True
     if any(finding.path == STREAM for finding in check.findings):
         causes = _merged([*causes, _cause(randomness.STREAM, randomness.OTHER_STATE, False)])
